@@ -39,7 +39,11 @@ class Window:
 
     def minimum(self, rows: Floats, length: int) -> Floats:
         """y[t] = the least of x[t - length + 1 .. t], passing over missing rows."""
-        return _minimum(self._extended(rows, length), length)
+        least, covered = np.fmin(self._extended(rows, length), np.inf), 1
+        while covered < length:  # each pass joins two windows into one of up to twice the length
+            step = min(covered, length - covered)
+            least, covered = np.minimum(least[:-step], least[step:]), covered + step
+        return least
 
     def _extended(self, rows: Floats, length: int) -> Floats:
         past = self.history if len(self.history) else np.full((length - 1, rows.shape[1]), np.nan)
@@ -68,20 +72,3 @@ def _centred(rows: Floats, taps: Floats) -> Floats:
         for column in range(rows.shape[1]):
             padded[t, column] = rows[source, column]
     return _fir(padded, taps)
-
-
-@kernel
-def _minimum(rows: Floats, length: int) -> Floats:
-    out = np.zeros((len(rows) - length + 1, rows.shape[1]))
-    for column in range(rows.shape[1]):
-        least, place = np.inf, -1
-        for t in range(len(out)):
-            # Search the whole window only when its minimum has just left it.
-            begin = t + length - 1
-            if place < t:
-                least, begin = np.inf, t
-            for s in range(begin, t + length):
-                if rows[s, column] <= least:
-                    least, place = rows[s, column], s
-            out[t, column] = least
-    return out

@@ -50,7 +50,7 @@ class Tally(NamedTuple):
         copy = self._replace(sizes=self.sizes.copy(), labels=self.labels.copy(), sums=self.sums.copy())
         group = free_group(copy)
         copy.labels[group] = label
-        count(copy, distances, NONE, group, 1)
+        count(copy, share_of(copy, distances, NONE), group, 1)
         return copy, group
 
 
@@ -71,22 +71,33 @@ def free_group(tally: Tally) -> int:
 def move(tally: Tally, take: int, group: int) -> None:
     """Put a take into a group, or with NONE into none."""
     old, tally.groups[take] = tally.groups[take], NONE
+    share = share_of(tally, tally.distances[take], tally.meanings[take])
     for each, sign in ((old, -1), (group, 1)):
         if each != NONE:
-            count(tally, tally.distances[take], tally.meanings[take], each, sign)
+            count(tally, share, each, sign)
     tally.groups[take] = group
 
 
 @kernel
-def count(tally: Tally, distances: Singles, meaning: int, group: int, sign: int) -> None:
-    """Add to a group's sums, or take from them, a take with these distances to the takes that are in a group."""
-    sums, groups, meanings = tally.sums, tally.groups, tally.meanings
-    tally.sizes[group] += sign
-    for take in range(len(groups)):
-        if groups[take] != NONE:
+def share_of(tally: Tally, distances: Singles, meaning: int) -> Floats:
+    """What a take with these distances adds to its group's sums with each group: `(groups, 4)`."""
+    share = np.zeros((len(tally.sizes), 4))
+    for take, group in enumerate(tally.groups):
+        if group != NONE:
             z = np.float64(distances[take])
-            witnessed = 1.0 if meaning != NONE and meanings[take] != NONE else 0.0
-            terms = (z, z * z, witnessed, witnessed if meanings[take] == meaning else 0.0)
-            for k in range(4):
-                sums[group, groups[take], k] += sign * terms[k]
-                sums[groups[take], group, k] += sign * terms[k]
+            share[group, DISTANCE] += z
+            share[group, SQUARE] += z * z
+            if meaning != NONE and tally.meanings[take] != NONE:
+                share[group, WITNESSED] += 1
+                share[group, AGREED] += tally.meanings[take] == meaning
+    return share
+
+
+@kernel
+def count(tally: Tally, share: Floats, group: int, sign: int) -> None:
+    """Add a take's share to a group, or with a sign of -1 take it away."""
+    tally.sizes[group] += sign
+    for other in range(len(share)):
+        for k in range(4):
+            tally.sums[group, other, k] += sign * share[other, k]
+            tally.sums[other, group, k] += sign * share[other, k]
