@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Self
 
-import numpy as np
+from numpy import ndarray
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -13,22 +13,22 @@ class Item:
     """A block or an event. Branches share items, so their arrays are read-only: change one with `but`."""
 
     def __post_init__(self) -> None:
-        self._set(vars(self))
+        _protect(vars(self))
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
-        if unknown := changes.keys() - vars(self).keys():
-            raise TypeError(f"{type(self).__name__} has no field '{unknown.pop()}'")
-        # Every item is copied several times, and dataclasses.replace takes five times as long.
+        # Every item is copied several times, and dataclasses.replace takes ten times as long.
+        fields = self.__dict__ | _protect(changes)
+        if len(fields) > len(self.__dict__):
+            raise TypeError(f"{type(self).__name__} has no field '{list(fields)[-1]}'")
         copy = object.__new__(type(self))
-        vars(copy).update(vars(self))
-        copy._set(changes)
+        object.__setattr__(copy, "__dict__", fields)
         return copy
 
-    def _set(self, values: dict[str, Any]) -> None:
-        fields = vars(self)
-        for name, value in values.items():
-            if isinstance(value, np.ndarray) and value.flags.writeable:
-                value = value.view()
-                value.flags.writeable = False
-            fields[name] = value
+
+def _protect(fields: dict[str, Any]) -> dict[str, Any]:
+    for name, value in fields.items():
+        if isinstance(value, ndarray) and value.flags.writeable:
+            fields[name] = value.view()
+            fields[name].setflags(write=False)
+    return fields

@@ -183,14 +183,14 @@ class StepNode(Node):
         if isinstance(item, Block):
             return item
         assert isinstance(item, Event)
-        now = self.agenda.now
-        if isinstance(item, Notice) and not item.step:
-            decided = max(item.decided, now) if timed else item.decided
-            item = item.but(step=self.label, start=decided, end=decided, decided=decided)
-        start, end, decided = _rounded(item.start), _rounded(item.end), _rounded(item.decided)
+        now, decided = self.agenda.now, _rounded(item.decided)
         if decided < now and not timed:
             raise WordbindError(f"it gave an event decided at {decided} s, a time that the run has already passed")
-        item = item.but(start=start, end=end, decided=max(decided, now))
+        decided = max(decided, now)
+        if isinstance(item, Notice) and not item.step:
+            item = item.but(step=self.label, start=_rounded(decided), end=_rounded(decided), decided=decided)
+        else:
+            item = item.but(start=_rounded(item.start), end=_rounded(item.end), decided=decided)
         return self._named(item) if self.names else item
 
     def _named(self, event: Event) -> Event:

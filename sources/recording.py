@@ -19,7 +19,8 @@ from wordbind.source import Stored, Tick
 from wordbind.sources.journal import journal_end, journal_path, read_journal
 from wordbind.sources.layout import Manifest, decode
 
-BATCH = 1 << 20  # values read at a time, and put in a block
+BATCH = 1 << 20  # samples of sound read at a time, and put in a block
+ROWS = 1 << 14  # the same for other streams: minutes' worth, and few enough that the first do not hold up the start
 LONGEST_CHUNK = 70.0
 PACED_CHUNK = 0.02
 
@@ -85,13 +86,14 @@ class Recording(Stored):
             yield from read_journal(journal_path(self.path, stream), stream, facts)
             return
         unwanted = rows_before(self.start, facts.rate) if stream == "audio" else 0
+        size = BATCH // len(facts.columns) if stream == "audio" else ROWS
         with self._opened(stream) as file:
             index = 0
             for group in range(file.num_row_groups):
                 if index + (rows := file.metadata.row_group(group).num_rows) <= unwanted:
                     index += rows
                     continue
-                for batch in file.iter_batches(BATCH // max(len(facts.columns), 1), [group], use_threads=False):
+                for batch in file.iter_batches(size, [group], use_threads=False):
                     yield from decode(stream, facts, batch, index)
                     index += len(batch)
 

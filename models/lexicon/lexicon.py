@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wordbind.models.arrays import Floats, Ints, Singles
 from wordbind.models.lexicon.entry import Answer, Change, Entry, Take
-from wordbind.models.lexicon.evidence import Norms, best_match, norms_of
+from wordbind.models.lexicon.evidence import DOUBT, TRUST, Norms, best_match, norms_of
 from wordbind.models.lexicon.memory import Memory
 from wordbind.models.lexicon.search import best_merge, best_split, first_misfit
 from wordbind.models.lexicon.tally import NONE
@@ -91,7 +91,7 @@ class Lexicon:
         if margin > 0:
             self.repetitions += 1
             # Habit helps to choose a symbol, but is no ground for acting on it.
-            margin -= max(0.0, norms.doubt - self.norms(learning=False).doubt)
+            margin -= max(0.0, norms.doubt - DOUBT - TRUST)
         else:
             group, margin = self._found(label), -margin
         if label != NONE:
