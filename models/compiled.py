@@ -1,6 +1,7 @@
 """Decorators that compile an inner loop with numba and keep the result on disk.
 
 numba notices an edit to a kernel's own file, but not to that of a kernel that it calls: then delete the `*.nbi` files.
+Kernels are plain loops: one that calls numpy's arithmetic makes every run import much of the compiler.
 """
 
 import logging
@@ -12,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -57,3 +59,12 @@ def _compile(function: Function, fastmath: bool | set[str]) -> Function:
 @cache
 def _announce(news: str) -> None:
     logging.getLogger("wordbind").info(news)
+
+
+@kernel
+def mean(values: NDArray[Any]) -> float:
+    """Of a one-dimensional array, for use inside kernels."""
+    total = 0.0
+    for value in values:
+        total += value
+    return total / len(values)

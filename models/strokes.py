@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from wordbind.models.arrays import Floats
+from wordbind.models.compiled import kernel, mean
 from wordbind.models.filters import centred
 from wordbind.models.pacing import FRAMES, pace
 
@@ -19,10 +20,8 @@ def strokes(path: Floats, velocity_taps: Floats) -> Floats:
 
     Pauses get no frames. Otherwise the spacing follows time more than distance, so that slow, careful stretches count.
     """
-    velocity = centred(path, velocity_taps)
-    speed = np.sqrt(np.einsum("td,td->t", velocity, velocity)) + STILL
-    moving = speed / (speed + PAUSE * np.square(speed).sum() / speed.sum())
-    frames = pace(np.hstack([path, velocity / speed[:, None]]), moving * speed**0.25, FRAMES)
+    rows = np.concatenate([path, centred(path, velocity_taps)], axis=1)
+    frames = pace(rows, _to_headings(rows), FRAMES)
     frames[:, 3:] *= HEADING * _size(frames)
     return frames
 
@@ -39,10 +38,29 @@ def standardised(frames: Floats, position: bool, scale: bool, rotation: bool) ->
     return local if position else local + pivot
 
 
+@kernel
+def _to_headings(rows: Floats) -> Floats:
+    """Scale the velocities in the last three columns to unit length, and give each row's weight."""
+    speeds, total, squares = np.empty(len(rows)), 0.0, 0.0
+    for t, row in enumerate(rows):
+        speeds[t] = speed = math.sqrt(row[3] ** 2 + row[4] ** 2 + row[5] ** 2) + STILL
+        row[3], row[4], row[5] = row[3] / speed, row[4] / speed, row[5] / speed
+        total, squares = total + speed, squares + speed**2
+    weights = np.empty(len(rows))
+    for t, speed in enumerate(speeds):
+        weights[t] = speed / (speed + PAUSE * squares / total) * math.sqrt(math.sqrt(speed))
+    return weights
+
+
+@kernel
 def _size(frames: Floats) -> float:
     """The root mean square distance from the centre."""
-    apart = frames[:, :3] - frames[:, :3].sum(axis=0) / len(frames)
-    return math.sqrt(np.square(apart).sum() / len(frames)) + STILL
+    squares = 0.0
+    for axis in range(3):
+        centre = mean(frames[:, axis])
+        for place in frames[:, axis]:
+            squares += (place - centre) ** 2
+    return math.sqrt(squares / len(frames)) + STILL
 
 
 def _upright(path: Floats) -> Floats:

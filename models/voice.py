@@ -1,8 +1,11 @@
 """Features of a spoken word that change little with gain, background noise and tempo."""
 
+import math
+
 import numpy as np
 
 from wordbind.models.arrays import Floats, Singles
+from wordbind.models.compiled import fast_kernel, mean
 from wordbind.models.filters import centred, gaussian
 from wordbind.models.pacing import FRAMES, pace
 from wordbind.models.periodicity import Periodicity
@@ -34,35 +37,30 @@ class Voice:
         weights = _mel_filters(np.linspace(0, rate / 2, size // 2 + 1), FILTERS)
         hop = round(HOP * rate)
         self.cepstra = Cepstra(rate, coefficients, FILTERS, size, hop, emphasis=0.8, liftering=0, weights=weights)
-        self.lifter = np.sqrt(np.maximum(np.arange(coefficients), 0.5))
+        self.cepstra.transform *= np.sqrt(np.maximum(np.arange(coefficients), 0.5))[:, None]
         self.periodicity, self.pitch = Periodicity(rate, hop), pitch
 
     def __call__(self, samples: Singles) -> Floats:
         """Shape `(samples,)` to `(FRAMES, 3 * coefficients + 1)`, and one column more with `pitch`."""
         power = centred(self.cepstra.power(samples), SETTLE)
-        noise = NOISE * np.sort(power, axis=0)[len(power) // 4]
-        loudness = np.maximum(power - 2 * noise, FAINTEST).mean(axis=1)
-        peak = loudness.max()
-        cepstra = self.cepstra.of_power(np.maximum(power, noise) / peak + DEPTH) * self.lifter
-        slope = centred(cepstra, SLOPE)
-        audible = loudness / (loudness + AUDIBLE * peak)
-        rows = np.hstack([cepstra, slope, centred(cepstra, BEND), self._source(samples, audible)])
+        floored, audible = _floored(power, np.sort(power, axis=0)[len(power) // 4])
+        cepstra = self.cepstra.of_power(floored)
+        slope, source = centred(cepstra, SLOPE), self._source(samples, audible)
+        rows = np.concatenate([cepstra, slope, centred(cepstra, BEND), source], axis=1)
         frames = pace(rows, audible * (_energy(slope) + FAINTEST) ** 0.25, FRAMES)
-        means, count = frames.mean(axis=0), len(self.lifter)
-        frames[:, :count] -= means[:count] / 2
-        frames[:, 3 * count :] -= means[3 * count :]
-        energy = _energy(frames)
-        return np.asarray(frames / np.sqrt(energy + energy.mean() / 2)[:, None])
+        _normalise(frames, cepstra.shape[1])
+        return frames
 
     def _source(self, samples: Singles, audible: Floats) -> Floats:
         """Voicing, and perhaps pitch. Pitch is an angle from the word's mean, so that an octave's error is none."""
         strength, octaves = self.periodicity(samples, len(audible))
         voicing = strength**4 * audible
-        columns = [VOICING * voicing]
+        columns = np.empty((len(voicing), 1 + self.pitch))
+        columns[:, 0] = VOICING * voicing
         if self.pitch:
             angle = 2 * np.pi * octaves
-            columns.append(PITCH * voicing * np.sin(angle - np.angle(np.sum(voicing * np.exp(1j * angle)))))
-        return centred(np.column_stack(columns), SETTLE)
+            columns[:, 1] = PITCH * voicing * np.sin(angle - np.angle(np.sum(voicing * np.exp(1j * angle))))
+        return centred(columns, SETTLE)
 
 
 def _mel_filters(frequencies: Floats, count: int) -> Floats:
@@ -73,6 +71,43 @@ def _mel_filters(frequencies: Floats, count: int) -> Floats:
     return np.asarray(triangles / triangles.sum(axis=1, keepdims=True) * widths / frequencies[1])
 
 
+@fast_kernel
+def _floored(power: Floats, quartile: Floats) -> tuple[Floats, Floats]:
+    """Power `(frames, bands)` as a share of the word's peak, raised to its floors; and how audible each frame is."""
+    frames, bands = power.shape
+    floored, loudness, peak = np.empty(power.shape), np.zeros(frames), 0.0
+    for t in range(frames):
+        for band in range(bands):
+            loudness[t] += max(power[t, band] - 2 * NOISE * quartile[band], FAINTEST) / bands
+        peak = max(peak, loudness[t])
+    audible = np.empty(frames)
+    for t in range(frames):
+        audible[t] = loudness[t] / (loudness[t] + AUDIBLE * peak)
+        for band in range(bands):
+            floored[t, band] = max(power[t, band], NOISE * quartile[band]) / peak + DEPTH
+    return floored, audible
+
+
+@fast_kernel
+def _normalise(frames: Floats, coefficients: int) -> None:
+    """Take off half of the cepstra's mean and all of the source's. Then scale each frame towards unit length."""
+    for column in range(frames.shape[1]):
+        share = 0.5 if column < coefficients else 1.0 if column >= 3 * coefficients else 0.0
+        offset = share * mean(frames[:, column])
+        for t in range(len(frames)):
+            frames[t, column] -= offset
+    energy = _energy(frames)
+    cushion = mean(energy) / 2
+    for t in range(len(frames)):
+        gain = 1 / math.sqrt(energy[t] + cushion)
+        for column in range(frames.shape[1]):
+            frames[t, column] *= gain
+
+
+@fast_kernel
 def _energy(rows: Floats) -> Floats:
-    squares: Floats = np.einsum("td,td->t", rows, rows)
+    squares = np.zeros(len(rows))
+    for t in range(len(rows)):
+        for column in range(rows.shape[1]):
+            squares[t] += rows[t, column] ** 2
     return squares

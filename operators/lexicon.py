@@ -71,8 +71,10 @@ class Lexicon(Join[Segment, Pair, Token]):
 def compact(segment: Segment) -> NDArray[Any]:
     """A segment's raw signal as it is remembered."""
     if isinstance(segment, Utterance):
-        scale = 32768 / max(1.0, float(np.abs(segment.raw).max()))  # a file of floats may go far beyond 1
-        return np.asarray(np.rint(segment.raw * scale).clip(-32768, 32767), np.int16)
+        scale = 32768 / max(1.0, segment.raw.max(), -segment.raw.min())  # a file of floats may go far beyond 1
+        scaled = np.rint(segment.raw * scale)
+        scaled[scaled > 32767] = 32767
+        return np.asarray(scaled, np.int16)
     return segment.raw.astype(np.float32)
 
 

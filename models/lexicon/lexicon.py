@@ -12,7 +12,7 @@ from wordbind.models.arrays import Floats, Ints, Singles
 from wordbind.models.lexicon.entry import Answer, Change, Entry, Take
 from wordbind.models.lexicon.evidence import DOUBT, TRUST, Norms, best_match, norms_of
 from wordbind.models.lexicon.memory import Memory
-from wordbind.models.lexicon.search import best_merge, best_split, first_misfit
+from wordbind.models.lexicon.search import best_home, best_merge, best_split, first_misfit
 from wordbind.models.lexicon.tally import NONE
 from wordbind.models.lexicon.warping import as_frames
 
@@ -72,7 +72,7 @@ class Lexicon:
     def recognise(self, features: Floats, leniency: float = 0.0) -> Answer:
         """Name features of shape `(frames, d)`, or give None, and change nothing. Leniency is added to the margin."""
         distances = self.memory.distances(as_frames(features))
-        group, margin = self._match(distances, NONE, self.norms(learning=False))
+        group, margin = best_home(self.memory.tally, distances, NONE, self.norms(learning=False))
         margin += leniency
         return Answer(self.symbols[group] if margin > 0 else None, _confidence(margin))
 
@@ -86,7 +86,7 @@ class Lexicon:
         frames = as_frames(features)
         distances, norms = self.memory.distances(frames), self.norms(learning=True)
         label = self._label(name)
-        group, margin = self._match(distances, label, norms)
+        group, margin = best_home(self.memory.tally, distances, label, norms)
         number, self.next_take = self.next_take, self.next_take + 1
         if margin > 0:
             self.repetitions += 1
@@ -149,9 +149,6 @@ class Lexicon:
 
     def norms(self, learning: bool) -> Norms:
         return norms_of(self.memory.tally, learning, self.echoes / (self.next_take + 2))
-
-    def _match(self, distances: Singles, label: int, norms: Norms) -> tuple[int, float]:
-        return best_match(*self.memory.tally.with_guest(distances, label), norms)
 
     def _worth_keeping(self, distances: Singles, group: int) -> bool:
         """Many copies of one recording would look like a variant of their own, and a full group has little to learn."""
@@ -222,7 +219,7 @@ class Lexicon:
 
     def _tidy(self, spared: int | None = None) -> Iterator[Change]:
         """Bound the memory. Time is counted in repetitions, so that a run of new words retires none of them."""
-        for group in np.flatnonzero(self.memory.tally.sizes > self.takes).tolist():
+        for group in (self.memory.tally.sizes > self.takes).nonzero()[0].tolist():
             self.memory.keep_newest(group, self.takes)
         rare = {symbol: usage for symbol, usage in self.usage.items() if usage.heard < ESTABLISHED and not usage.kept}
         wait = self.patience + PATIENCE_PER_ENTRY * (len(self.usage) - len(rare))

@@ -4,12 +4,18 @@ import math
 
 import numpy as np
 
-from wordbind.models.arrays import Floats, Ints
-from wordbind.models.compiled import kernel
+from wordbind.models.arrays import Floats, Ints, Singles
+from wordbind.models.compiled import kernel, mean
 from wordbind.models.lexicon.evidence import Norms, best_match, margin
-from wordbind.models.lexicon.tally import NONE, Tally, free_group, move
+from wordbind.models.lexicon.tally import NONE, Tally, free_group, move, with_guest
 
 RELUCTANCE = 0.04  # the margin that a merge must clear, so that a close case does not go back and forth
+
+
+@kernel
+def best_home(tally: Tally, distances: Singles, label: int, norms: Norms) -> tuple[int, float]:
+    """The group that a new take with these distances suits best, and the margin."""
+    return best_match(*with_guest(tally, distances, label), norms)
 
 
 def best_split(tally: Tally, group: int, norms: Norms) -> Ints:
@@ -70,13 +76,11 @@ def _longest_axis(tally: Tally, takes: Ints) -> Floats:
     for i in range(size):
         axis[i] = math.sin(i * i + 1)  # any start will do that has no pattern
     for _ in range(16):
-        mean, length = 0.0, 1e-30
-        for i in range(size):
-            mean += axis[i] / size
+        centre, length = mean(axis), 1e-30
         for i in range(size):
             image[i] = 0
             for j in range(size):
-                image[i] -= tally.distances[takes[i], takes[j]] * (axis[j] - mean)
+                image[i] -= tally.distances[takes[i], takes[j]] * (axis[j] - centre)
             length += abs(image[i])
         for i in range(size):
             axis[i] = image[i] / length

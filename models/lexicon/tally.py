@@ -29,7 +29,7 @@ class Tally(NamedTuple):
     WITNESSED, with a meaning for both takes, and how many of those AGREED."""
 
     def members(self, group: int) -> Ints:
-        return np.flatnonzero(self.groups == group)
+        return (self.groups == group).nonzero()[0]
 
     def with_room(self, takes: int, groups: int) -> "Tally":
         """The same tally with at least so many slots."""
@@ -44,14 +44,6 @@ class Tally(NamedTuple):
             np.pad(self.labels, (0, extra), constant_values=NONE),
             np.pad(self.sums, ((0, extra), (0, extra), (0, 0))),
         )
-
-    def with_guest(self, distances: Singles, label: int) -> tuple["Tally", int]:
-        """A copy that counts one more take, in a group of its own, and that group."""
-        copy = self._replace(sizes=self.sizes.copy(), labels=self.labels.copy(), sums=self.sums.copy())
-        group = free_group(copy)
-        copy.labels[group] = label
-        count(copy, share_of(copy, distances, NONE), group, 1)
-        return copy, group
 
 
 def empty_tally() -> Tally:
@@ -68,18 +60,30 @@ def free_group(tally: Tally) -> int:
 
 
 @kernel
+def with_guest(tally: Tally, distances: Singles, label: int) -> tuple[Tally, int]:
+    """A copy that counts one more take, in a group of its own, and that group."""
+    copy = Tally(
+        tally.distances, tally.groups, tally.meanings, tally.sizes.copy(), tally.labels.copy(), tally.sums.copy()
+    )
+    group = free_group(copy)
+    copy.labels[group] = label
+    _count(copy, _share(copy, distances, NONE), group, 1)
+    return copy, group
+
+
+@kernel
 def move(tally: Tally, take: int, group: int) -> None:
     """Put a take into a group, or with NONE into none."""
     old, tally.groups[take] = tally.groups[take], NONE
-    share = share_of(tally, tally.distances[take], tally.meanings[take])
+    share = _share(tally, tally.distances[take], tally.meanings[take])
     for each, sign in ((old, -1), (group, 1)):
         if each != NONE:
-            count(tally, share, each, sign)
+            _count(tally, share, each, sign)
     tally.groups[take] = group
 
 
 @kernel
-def share_of(tally: Tally, distances: Singles, meaning: int) -> Floats:
+def _share(tally: Tally, distances: Singles, meaning: int) -> Floats:
     """What a take with these distances adds to its group's sums with each group: `(groups, 4)`."""
     share = np.zeros((len(tally.sizes), 4))
     for take, group in enumerate(tally.groups):
@@ -94,7 +98,7 @@ def share_of(tally: Tally, distances: Singles, meaning: int) -> Floats:
 
 
 @kernel
-def count(tally: Tally, share: Floats, group: int, sign: int) -> None:
+def _count(tally: Tally, share: Floats, group: int, sign: int) -> None:
     """Add a take's share to a group, or with a sign of -1 take it away."""
     tally.sizes[group] += sign
     for other in range(len(share)):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from wordbind.models.arrays import Floats, Singles
-from wordbind.models.compiled import fast_kernel, kernel
+from wordbind.models.compiled import fast_kernel, kernel, mean
 from wordbind.models.pacing import FRAMES, pace
 
 LANES = 64  # takes that are aligned side by side, one to a SIMD lane
@@ -69,12 +69,10 @@ def _prepared(frames: Singles) -> tuple[Singles, float]:
     passes = np.zeros((FRAMES, -(-frames.shape[1] // STRIDE), STRIDE), np.float32)
     variance = 1e-20
     for column in range(frames.shape[1]):
-        mean = 0.0
-        for i in range(FRAMES):
-            mean += frames[i, column] / FRAMES
+        centre = mean(frames[:, column])
         for i in range(FRAMES):
             passes[i, column // STRIDE, column % STRIDE] = frames[i, column]
-            variance += (frames[i, column] - mean) ** 2 / FRAMES
+            variance += (frames[i, column] - centre) ** 2 / FRAMES
     return passes, variance
 
 
