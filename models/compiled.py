@@ -48,7 +48,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 
 def _compile(function: Function, fastmath: bool | set[str]) -> Function:
-    dispatcher = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
+    dispatcher = numba.njit(nogil=True, forceinline=True, error_model="numpy", fastmath=fastmath)(function)
     try:
         dispatcher._cache = _Cache(function)
     except RuntimeError:

@@ -52,8 +52,8 @@ class Concepts:
         settled = self._settled(first, second)
         while self._partners[0, first].total() > LESSONS:
             oldest = next(place for place, lesson in enumerate(self.lessons) if lesson.symbols[0] == first)
-            settled &= self.lessons[oldest].symbols[1] == second
-            self._count(self.lessons.pop(oldest), -1)
+            self._count(forgotten := self.lessons.pop(oldest), -1)
+            settled &= (1, forgotten.symbols[1]) in self._partners
         return [] if settled else list(self._regroup())
 
     def revise(self, side: int, change: Change) -> list[Change]:
@@ -110,9 +110,11 @@ class Concepts:
                 del self._partners[member]
 
     def _settled(self, first: int, second: int) -> bool:
-        """Whether two symbols are in one concept and have only ever come with each other."""
-        alone = len(self._partners[0, first]) == len(self._partners[1, second]) == 1
-        return alone and self.concepts[0].get(first, -1) == self.concepts[1].get(second)
+        """Whether two symbols are in one concept that no count can break up: one symbol's partners have no other."""
+        return self.concepts[0].get(first, -1) == self.concepts[1].get(second) and any(
+            all(len(self._partners[1 - side, partner]) == 1 for partner in self._partners[side, symbol])
+            for side, symbol in enumerate((first, second))
+        )
 
     def _favourite(self, side: int, symbol: int) -> int:
         """A tie goes to the partner that has less to do with anything else."""

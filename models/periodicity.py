@@ -10,6 +10,7 @@ from wordbind.models.filters import gaussian
 
 RATE = 4000  # Hz: enough for the first few harmonics
 SHORTEST, LONGEST = 8, 60  # periods, in samples at that rate: 500 down to 67 Hz
+LAGS = 64  # those periods, filled up to whole vector registers
 WINDOW = 112  # samples at that rate
 SHORT_FIRST = 0.003  # a multiple of the period correlates as well as the period: this much a sample settles it
 
@@ -25,7 +26,7 @@ class Periodicity:
 
     def __call__(self, samples: Singles, frames: int) -> tuple[Floats, Floats]:
         """For each frame, the highest peak of r, in 0 .. 1, and its pitch in octaves above an arbitrary one."""
-        low = np.empty(math.ceil(frames * self.hop) + WINDOW + LONGEST, np.float32)
+        low = np.empty(math.ceil(frames * self.hop) + WINDOW + LAGS, np.float32)
         padded = np.zeros(len(low) * self.stride + len(self.taps) + len(samples), np.float32)
         padded[len(self.taps) // 2 :][: len(samples)] = samples
         strength, period = np.zeros(frames), np.ones(frames)
@@ -37,25 +38,33 @@ class Periodicity:
 def _correlate(
     samples: Singles, taps: Singles, stride: int, hop: float, low: Singles, strength: Floats, period: Floats
 ) -> None:
-    energy, r = np.zeros(len(low) + 1), np.zeros(LONGEST)
+    energy, products, r = np.zeros(len(low) + 1), np.empty(LAGS, np.float32), np.zeros(LONGEST)
     for n in range(len(low)):
-        low[n] = _dot(samples, n * stride, taps, 0, len(taps))
-        energy[n + 1] = energy[n] + low[n] ** 2
+        total = np.float32(0)
+        for k in range(len(taps)):
+            total += samples[np.uint64(n * stride + k)] * taps[k]
+        low[n], energy[n + 1] = total, energy[n] + total**2
     for frame in range(len(strength)):
         start, best = int(frame * hop), 0.0
+        _lagged_products(low[start:], products)
+        before, after = energy[start:], energy[start + WINDOW :]
         for lag in range(SHORTEST, LONGEST):
-            both = (energy[start + WINDOW] - energy[start]) * (energy[start + lag + WINDOW] - energy[start + lag])
-            r[lag] = _dot(low, start, low, start + lag, WINDOW) / math.sqrt(both + 1e-30)
+            r[lag] = products[lag] / math.sqrt((after[0] - before[0]) * (after[lag] - before[lag]) + 1e-30)
         for lag in range(SHORTEST + 1, LONGEST - 1):
-            before, peak, after = r[lag - 1], r[lag], r[lag + 1]
-            if before < peak >= after and peak - SHORT_FIRST * lag > best:
+            left, peak, right = r[lag - 1], r[lag], r[lag + 1]
+            if peak - SHORT_FIRST * lag > best and left < peak >= right:
                 best, strength[frame] = peak - SHORT_FIRST * lag, min(peak, 1.0)
-                period[frame] = lag + (before - after) / (before - 2 * peak + after) / 2
+                period[frame] = lag + (left - right) / (left - 2 * peak + right) / 2
 
 
 @fast_kernel
-def _dot(a: Singles, i: int, b: Singles, j: int, length: int) -> np.float32:
-    total = np.float32(0)
-    for k in range(length):
-        total += a[np.uint64(i + k)] * b[np.uint64(j + k)]
-    return total
+def _lagged_products(x: Singles, out: Singles) -> None:
+    """<x[t], x[t + lag]> over the window, for all lags side by side and eight samples to a pass."""
+    out[:] = 0
+    for first in range(0, WINDOW, 8):
+        rest = x[first:]
+        for lag in range(LAGS):
+            total = out[lag]
+            for t in range(8):
+                total += rest[t] * rest[t + lag]
+            out[lag] = total

@@ -1,15 +1,18 @@
 """What a lexicon knows of one word or movement."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.models.arrays import Floats, Singles
-from wordbind.models.hmm import HMM, Gaussian, baum_welch
-from wordbind.models.hmm.initial import left_to_right
 from wordbind.models.pacing import FRAMES, pace
+
+if TYPE_CHECKING:
+    from wordbind.models.hmm import HMM, Gaussian
 
 
 @dataclass
@@ -45,6 +48,9 @@ class Entry:
 
     def hmm(self, states: int = FRAMES // 2, iterations: int = 5) -> HMM[Gaussian]:
         """The entry as a left-to-right HMM over its frames: the typical take, refitted to all by Baum-Welch."""
+        from wordbind.models.hmm import Gaussian, baum_welch  # no replay needs these
+        from wordbind.models.hmm.initial import left_to_right
+
         frames = self.typical.frames.astype(np.float64)
         means = pace(frames, np.ones(FRAMES), states)
         # A state must at least reach to its neighbours, however few takes it has seen.

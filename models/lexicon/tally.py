@@ -29,7 +29,8 @@ class Tally(NamedTuple):
     WITNESSED, with a meaning for both takes, and how many of those AGREED."""
 
     def members(self, group: int) -> Ints:
-        return (self.groups == group).nonzero()[0]
+        slots: Ints = (self.groups == group).nonzero()[0]
+        return slots
 
     def with_room(self, takes: int, groups: int) -> "Tally":
         """The same tally with at least so many slots."""

@@ -53,8 +53,8 @@ class Bank:
         costs = np.empty((len(self.blocks), LANES), np.float32)
         for (takes, variances), out in zip(self.blocks, costs, strict=True):
             _align(passes, variance, takes, variances, out)
-        z: Singles = math.sqrt(frames.shape[1] / 2) * np.log(costs.ravel() + 1e-30)
-        return np.minimum(np.logaddexp(z, IDENTICAL), UNRELATED)
+        closeness: Singles = np.minimum(costs.ravel(), 1) ** math.sqrt(frames.shape[1] / 2)
+        return np.log(np.minimum(closeness + math.exp(IDENTICAL), math.exp(UNRELATED)))
 
 
 def _aligned_zeros(shape: tuple[int, ...]) -> Singles:

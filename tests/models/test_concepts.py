@@ -1,3 +1,5 @@
+import numpy as np
+
 from wordbind.models.concepts import LESSONS, Concepts
 from wordbind.models.lexicon import Change
 
@@ -50,3 +52,12 @@ def test_a_merge_and_a_retirement_carry_through():
     assert concepts.members() == {1: ([0, 1], [1])}
     concepts.learn(3, 3)
     assert concepts.concept(0, 3)[0] == 3
+
+
+def test_the_concepts_are_always_those_that_the_remembered_lessons_give():
+    rng, concepts = np.random.default_rng(0), Concepts()
+    for word in rng.integers(0, 6, 600).tolist():
+        concepts.learn(word, word // 2 + int(rng.choice([0, 1, 10], p=[0.94, 0.02, 0.04])))
+        afresh = Concepts(list(concepts.lessons))
+        afresh.revise(0, Change("retire", -1))
+        assert groups(concepts) == groups(afresh)
