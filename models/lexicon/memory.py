@@ -7,8 +7,9 @@ import numpy as np
 from wordbind.models.arrays import Ints, Singles
 from wordbind.models.lexicon.entry import Take
 from wordbind.models.lexicon.tally import NONE, Tally, empty_tally, free_group, move
-from wordbind.models.lexicon.warping import IDENTICAL, LANES, Bank
+from wordbind.models.lexicon.warping import IDENTICAL, Bank
 
+GROWTH = 64  # slots for takes that are added at a time
 SPARE_GROUPS = 4  # for a new take, a split, and what the searches try out
 
 
@@ -26,8 +27,9 @@ class Memory:
 
     def distances(self, frames: Singles) -> Singles:
         """From some frames to each slot. A free slot gets 0, whatever it once held."""
-        distances, used = np.zeros(len(self.tally.groups), np.float32), self.tally.groups != NONE
-        distances[used] = self._bank.distances(frames)[used.nonzero()]
+        distances, slots = np.zeros(len(self.tally.groups), np.float32), max(self.takes, default=-1) + 1
+        distances[:slots] = self._bank.distances(frames, slots)
+        distances[self.tally.groups == NONE] = 0
         return distances
 
     def copies(self, distances: Singles, group: int) -> int:
@@ -36,7 +38,7 @@ class Memory:
 
     def add(self, take: Take, distances: Singles, group: int) -> int:
         """Remember a take, and give its slot."""
-        tally = self.tally = self.tally.with_room(LANES * (len(self.takes) // LANES + 1), 0)
+        tally = self.tally = self.tally.with_room(GROWTH * (len(self.takes) // GROWTH + 1), 0)
         slot = int(tally.groups.argmin())
         tally.distances[slot, : len(distances)] = tally.distances[: len(distances), slot] = distances
         # Classical scaling needs a take to be nearer to itself than to any other.

@@ -8,7 +8,8 @@ from wordbind.models.arrays import Floats, Singles
 from wordbind.models.compiled import fast_kernel, kernel, mean
 from wordbind.models.pacing import FRAMES, pace
 
-LANES = 64  # takes that are aligned side by side, one to a SIMD lane
+VECTOR = 16  # values in the widest SIMD register
+LANES = 17 * VECTOR  # takes that are aligned side by side; with a power of two, their rows would collide in the cache
 STRIDE = 7  # features to a pass over the lanes, so that their running sums are seldom loaded and stored
 BAND = FRAMES // 3  # frames by which one take may run ahead of the other
 STALL = 0.1  # the cost of a step that only one take makes, as a share of the two takes' variance
@@ -45,21 +46,22 @@ class Bank:
         takes, variances = self.blocks[slot // LANES]
         takes[..., slot % LANES :: LANES], variances[slot % LANES] = passes, variance
 
-    def distances(self, frames: Singles) -> Singles:
-        """To every slot of every block that is in use."""
+    def distances(self, frames: Singles, slots: int) -> Singles:
+        """To each of the first so many slots, the last of which must have been put."""
         if self.blocks and frames.shape[1] != self.width:
             raise ValueError(f"the takes so far have {self.width} features, not {frames.shape[1]}")
         passes, variance = _prepared(frames)
-        costs = np.empty((len(self.blocks), LANES), np.float32)
-        for (takes, variances), out in zip(self.blocks, costs, strict=True):
-            _align(passes, variance, takes, variances, out)
-        closeness: Singles = np.minimum(costs.ravel(), 1) ** math.sqrt(frames.shape[1] / 2)
-        return np.log(np.minimum(closeness + math.exp(IDENTICAL), math.exp(UNRELATED)))
+        costs = np.empty(slots + -slots % VECTOR, np.float32)
+        for first in range(0, slots, LANES):
+            _align(passes, variance, *self.blocks[first // LANES], costs[first : first + LANES])
+        closeness = np.minimum(costs[:slots], 1) ** math.sqrt(frames.shape[1] / 2)
+        z: Singles = np.log(np.minimum(closeness + math.exp(IDENTICAL), math.exp(UNRELATED)))
+        return z
 
 
 def _aligned_zeros(shape: tuple[int, ...]) -> Singles:
     """Starting on a cache line, so that no SIMD load straddles two."""
-    spare = np.zeros(math.prod(shape) + 16, np.float32)
+    spare = np.zeros(math.prod(shape) + VECTOR, np.float32)
     return spare[-spare.ctypes.data % 64 // 4 :][: math.prod(shape)].reshape(shape)
 
 
@@ -82,27 +84,32 @@ def _align(x: Singles, variance: float, takes: Singles, variances: Singles, out:
 
     Indices are unsigned, so that none is checked for being negative.
     """
-    totals = np.full((2, FRAMES + 1, LANES), np.inf, np.float32)
+    lanes = range(len(out))
+    totals = np.empty((2, FRAMES + 1, LANES), np.float32)
     costs, stall = np.empty((FRAMES, LANES), np.float32), np.empty(LANES, np.float32)
-    for n in range(LANES):
+    totals[:, :, : len(out)] = np.inf
+    for n in lanes:
         totals[0, 0, n], stall[n] = 0, STALL * (variance + variances[n])
     for j in range(FRAMES):
         before, now = totals[j % 2], totals[1 - j % 2]
         first, end = np.uint64(max(0, j - BAND)), np.uint64(min(FRAMES, j + BAND + 1))
-        now[first], costs[first:end] = np.inf, 0
+        now[first] = np.inf
+        for i in range(first, end):
+            for n in lanes:
+                costs[i, n] = 0
         for part in range(x.shape[1]):
             y = takes[j, part]
             for i in range(first, end):
                 features, cost = x[i, part], costs[i]
-                for n in range(LANES):
+                for n in lanes:
                     total = cost[n]
                     for k in range(STRIDE):
                         total += (features[k] - y[k * LANES + n]) ** 2
                     cost[n] = total
         for i in range(first, end):
             after, cost = i + np.uint64(1), costs[i]
-            for n in range(LANES):
+            for n in lanes:
                 stalled = min(before[after, n], now[i, n]) + stall[n]
                 now[after, n] = min(before[i, n] + cost[n], stalled) + cost[n]
-    for n in range(LANES):
+    for n in lanes:
         out[n] = totals[FRAMES % 2, FRAMES, n] / (2 * FRAMES * (variance + variances[n]))

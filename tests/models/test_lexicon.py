@@ -6,7 +6,7 @@ from synthetic import same_grouping
 
 from wordbind.models.lexicon import Lexicon
 from wordbind.models.lexicon.tally import DISTANCE, NONE
-from wordbind.models.lexicon.warping import BAND, IDENTICAL, STALL, UNRELATED, Bank, as_frames
+from wordbind.models.lexicon.warping import BAND, IDENTICAL, LANES, STALL, UNRELATED, Bank, as_frames
 from wordbind.models.pacing import FRAMES, pace
 from wordbind.plain import from_plain, to_plain
 
@@ -50,8 +50,8 @@ def test_pace_averages_stretches_of_equal_weight():
 def test_distances_agree_with_plain_time_warping():
     tutor, bank = Tutor(), Bank()
     x, *others = (as_frames(tutor.take(kind)[:, :20]) for kind in (0, 0, 0, 1))
-    expected = []
-    for slot, y in zip((0, 63, 70), others, strict=True):
+    expected, slots = [], [0, LANES - 1, LANES + 6]
+    for slot, y in zip(slots, others, strict=True):
         bank.put(slot, y)
         variance = x.var(axis=0).sum() + y.var(axis=0).sum()
         total = np.full((FRAMES + 1, FRAMES + 1), np.inf)
@@ -61,7 +61,7 @@ def test_distances_agree_with_plain_time_warping():
             total[i + 1, j + 1] = min(total[i, j] + cost, stalled) + cost
         z = np.sqrt(10) * np.log(total[-1, -1] / (2 * FRAMES * variance))
         expected.append(min(np.logaddexp(z, IDENTICAL), UNRELATED))
-    np.testing.assert_allclose(bank.distances(x)[[0, 63, 70]], expected, rtol=1e-4)
+    np.testing.assert_allclose(bank.distances(x, slots[-1] + 1)[slots], expected, rtol=1e-4)
 
 
 @pytest.mark.parametrize("spread", [0.0, 0.05, 0.5])
