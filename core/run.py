@@ -68,7 +68,7 @@ class Run:
         for name in sorted(self._steps):
             for position, edge in enumerate(self._edges[name]):
                 self._steps[name].connect(position, self._nodes[edge.source], edge.feedback)
-                waits = len(self._edges[name]) > 1 or self._steps[name] in self.agenda.sleepers
+                waits = len(self._edges[name]) > 1 or self._steps[name].sleeps
                 if waits and not edge.feedback:
                     self._steps[name].watch(position, map(self._nodes.__getitem__, sorted(self._behind(edge.source))))
         self._default_streams = [*self._reported(), *tap]

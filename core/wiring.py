@@ -42,19 +42,23 @@ class Agenda:
         self.now = -math.inf
         self.reached = start
         self.sleepers: list[StepNode] = []
+        self._earliest: StepNode | None = None
         self._heap: list[tuple[float, str, int, Node, Event]] = []
         self._serial = count()
 
     def add(self, node: Node, event: Event) -> None:
         heapq.heappush(self._heap, (event.decided, node.label, next(self._serial), node, event))
 
+    def set_alarm(self, node: StepNode, time: float) -> None:
+        node.alarm = time
+        self._earliest = min(self.sleepers, key=_WAKING_ORDER)
+
     def run(self, before: float) -> None:
         """Deliver events and wake steps, in order, up to a time."""
         while True:
-            decided = self._heap[0][0] if self._heap else math.inf
-            sleeper = min(self.sleepers, key=_WAKING_ORDER, default=None)
+            decided, sleeper = self._heap[0][0] if self._heap else math.inf, self._earliest
             # A step wakes only after every event of the same moment has gone as far as it goes.
-            if sleeper and (alarm := max(self.now, sleeper.alarm)) < min(decided, before):
+            if sleeper and sleeper.alarm < math.inf and (alarm := max(self.now, sleeper.alarm)) < min(decided, before):
                 self.now = alarm
                 sleeper.wake()
             elif decided < before:
@@ -68,6 +72,12 @@ class Agenda:
         """Deliver every event that is waiting, and wake no step for a time that the input never reached."""
         while self._heap:
             self.run(math.nextafter(self._heap[0][0], math.inf))
+
+
+class _Listeners(list[streamz.Stream]):
+    """In place of streamz's weak set, which would let them go, and is slow to step through."""
+
+    add = list.append
 
 
 class _Listener(streamz.Stream):  # type: ignore[misc]
@@ -96,17 +106,17 @@ class Node:
         self.label, self.kind, self.agenda = label, kind, agenda
         self.watchers: list[Callable[[Underway], None]] = []
         self._stream = streamz.Stream()
-        self._listeners: list[_Listener] = []  # streamz holds them only weakly
+        self._stream.downstreams = _Listeners()
 
     def listen(self, receive: Callable[[Any], None]) -> None:
-        self._listeners.append(_Listener(self._stream, receive))
+        _Listener(self._stream, receive)
 
     def emit(self, item: Item) -> None:
         self.report(item)
         if isinstance(item, Underway):
             for watcher in self.watchers:
                 watcher(item)
-        elif self._listeners:
+        elif self._stream.downstreams:
             self._stream.emit(item)
 
     def send(self, item: Item) -> None:
@@ -124,7 +134,8 @@ class StepNode(Node):
         self.operator, self.names = operator, names
         self.alarm = math.inf
         self._announced = math.inf
-        if type(operator).due is not Operator.due:
+        self.sleeps = type(operator).due is not Operator.due
+        if self.sleeps:
             agenda.sleepers.append(self)
 
     def connect(self, position: int, source: Node, feedback: bool) -> None:
@@ -137,7 +148,7 @@ class StepNode(Node):
         def heed(notice: Underway) -> None:
             begun[notice.step] = notice.since
             self.operator.underway[position] = min(begun.values())
-            if self in self.agenda.sleepers:
+            if self.sleeps:
                 self._act(tuple)
 
         for node in earlier:
@@ -165,11 +176,11 @@ class StepNode(Node):
             operator.now = now
         try:
             items = [self._stamped(item, timed) for item in _listed(action())]
-            if timed:
-                self.alarm = round(operator.due(), DIGITS)
-                if self.watchers and (since := operator.held()) != self._announced:
-                    self._announced = since
-                    items.append(Underway(start=now, end=now, decided=now, step=self.label, since=since))
+            if timed and self.sleeps:
+                self.agenda.set_alarm(self, round(operator.due(), DIGITS))
+            if timed and self.watchers and (since := operator.held()) != self._announced:
+                self._announced = since
+                items.append(Underway(start=now, end=now, decided=now, step=self.label, since=since))
         except Exception as error:
             raise StepError(self.label, now if timed else self.agenda.reached, describe(error)) from error
         for item in items:

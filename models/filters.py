@@ -24,7 +24,7 @@ def gaussian(width: float, derivative: int = 0) -> Floats:
 
 def centred(rows: Floats, taps: Floats) -> Floats:
     """Filter a whole segment without delay, repeating its first and last row. The number of taps is odd."""
-    return _centred(np.ascontiguousarray(rows), taps)
+    return _centred(np.array(rows, order="C"), taps)
 
 
 @dataclass

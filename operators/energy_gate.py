@@ -81,7 +81,7 @@ class EnergyGate(Gate[Energy, Utterance]):
         if self.threshold is None and excess.max() < self.prominence:
             return None
         loudness = _decibels(energy.sum(axis=1))
-        audible = np.flatnonzero((excess > 0) & (loudness > loudness[excess > 0].max() - DYNAMIC_RANGE))
+        (audible,) = ((excess > 0) & (loudness > loudness[excess > 0].max() - DYNAMIC_RANGE)).nonzero()
         if audible[-1] - audible[0] + 1 < self.rows(self.shortest):
             return None
         start, end = self.span(shut.first + audible[0], shut.first + audible[-1])

@@ -19,8 +19,8 @@ from wordbind.source import Stored, Tick
 from wordbind.sources.journal import journal_end, journal_path, read_journal
 from wordbind.sources.layout import Manifest, decode
 
-BATCH = 1 << 20  # samples of sound read at a time, and put in a block
-ROWS = 1 << 14  # the same for other streams: minutes' worth, and few enough that the first do not hold up the start
+BATCH = 1 << 19  # samples of sound to a block; numpy asks for huge pages for more, which are slow to come
+ROWS = 1 << 14  # to a block of another stream: minutes' worth, and few enough that the first do not hold up the start
 LONGEST_CHUNK = 70.0
 PACED_CHUNK = 0.02
 
