@@ -58,6 +58,8 @@ def main(arguments: list[str] | None = None) -> None:
 def _set_up() -> None:
     # No matrix here is large enough to share out, and idle BLAS threads spin on the core that reads the recording.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator starts by asking for huge pages, which can take as long to come as minutes do to replay.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     log = logging.getLogger("wordbind")
     log.setLevel(logging.INFO)
     log.addHandler(_Notes())
