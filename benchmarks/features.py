@@ -14,7 +14,7 @@ from wordbind import Model, analysis
 from wordbind.pipelines import grounding
 from wordbind.pipelines.catalogue import built_in, find
 from wordbind.sinks import record
-from wordbind.sources import Files, Recording
+from wordbind.sources import Files
 
 INPUTS = {"audio": "audio.wav", "joints": "joints.csv", "touch": "touch.csv", "labels": "labels.csv"}
 HOURS = (0.035, 1)
