@@ -37,6 +37,10 @@ class Window:
         """y[t] = sum over k of taps[k] x[t - k]. It is missing if any of those rows is."""
         return _fir(self._extended(rows, len(taps)), taps)
 
+    def mean(self, rows: Floats, length: int) -> Floats:
+        """y[t] = the mean of x[t - length + 1 .. t]."""
+        return self.fir(rows, np.full(length, 1 / length))
+
     def minimum(self, rows: Floats, length: int) -> Floats:
         """y[t] = the least of x[t - length + 1 .. t], passing over missing rows."""
         least, covered = np.fmin(self._extended(rows, length), np.inf), 1

@@ -14,12 +14,16 @@ class Opened(NamedTuple):
 
 
 class Shut(NamedTuple):
-    """At `row` it became known that the activity ran from row `first` to row `last`."""
+    """At `row` it became known that the activity ran from row `first` to row `last`.
+
+    It is `whole` if it was seen to begin and to end. `lead` is the number of rows that were there before it.
+    """
 
     row: int
     first: int
     last: int
     whole: bool
+    lead: int
 
 
 @dataclass
@@ -66,4 +70,5 @@ class Trigger:
     def _shut(self, row: int, ended: bool) -> Iterator[Shut]:
         if self.first is not None:
             first, self.first = self.first, None
-            yield Shut(row, first, self.last, whole=ended and self.missing != first - 1)
+            lead = first - self.missing - 1
+            yield Shut(row, first, self.last, whole=ended and lead > 0, lead=lead)

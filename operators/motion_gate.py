@@ -13,27 +13,32 @@ from wordbind.models.arrays import Floats
 from wordbind.models.filters import Window, lowpass
 from wordbind.models.resampling import interpolate
 from wordbind.models.tape import Tape
+from wordbind.models.tracking import Leash, SpikeSieve
 from wordbind.models.trigger import Shut
 from wordbind.operators.gate import Gate
 
 FORESIGHT = 0.11  # seconds to wait for the next reading, which serves trackers down to 10 Hz
 PATIENCE = 0.5  # seconds without a reading that count as a gap
 SMOOTHING = 0.3  # seconds that the low-pass filter spans
+MEMORY = 30.0  # seconds: longer than a gesture, so that the stillest moment in it is rest
 REST = 0.6  # seconds over which the speed at rest is averaged
-FLOOR_MEMORY = 30.0  # seconds: longer than a gesture, so that the stillest moment in it is rest
-TREMOR = 0.03  # m/s that no arm at rest exceeds, unless by the noise of its sensor
-CREEP = 0.02  # the share of the recent top speed that is rest
-MARGIN = 8.0  # times the stillest speed at which the gate opens; noise at rest reaches six or seven times that
+SWAY = 1.2  # the leash is as long as the palm travels at rest in so many seconds
+JITTER = 0.15  # seconds over which the roughness of the readings is averaged
+ROUGHNESS = 0.5  # or as this share of their greatest roughness
+LONGEST_LEASH = 0.012  # metres. Until the arm has rested, both measures are those of a movement
+SETTLING = 1.0  # seconds in which the leash goes slack
+TAUTENING = 0.2  # seconds that a movement which is under way as the readings begin may take to pull on it
 
 
 class MotionGate(Gate[Hand, Movement]):
-    """Cut out each stretch where the low-passed speed of the palm stands above its jitter at rest.
+    """Cut out each stretch where the low-passed path of the palm moves faster than `slowest`.
 
-    A segment's features are the palm's x, y and z, evenly spaced in time.
+    Spikes are dropped, and motion no larger than the sensor's noise or rounding does not count. A segment's features
+    are the palm's x, y and z, evenly spaced in time.
 
     Args:
         threshold: A fixed speed instead, in m/s.
-        slowest: The speed in m/s that is rest however steady the sensor. Beside brisk gestures, up to three times it.
+        slowest: The speed in m/s that is rest however steady the sensor.
         smallest: Metres that the palm must get from where it started.
         rate: Rows a second of the segments.
     """
@@ -48,28 +53,31 @@ class MotionGate(Gate[Hand, Movement]):
 
     times: Floats = running(lambda: np.empty(0))
     values: Floats = running(lambda: np.empty(0))
+    sieve: SpikeSieve = running(SpikeSieve)
     smoother: Window = running(Window)
+    differ: Window = running(Window)
     averager: Window = running(Window)
-    tracker: Window = running(Window)
-    roughener: Window = running(Window)
+    stillest: Window = running(Window)
     jitter: Window = running(Window)
-    peak: Window = running(Window)
+    roughest: Window = running(Window)
+    leash: Leash = running(Leash)
     path: Tape = running(Tape)
 
     def open(self) -> Facts:
         order = max(2, round(SMOOTHING * self.rate))
-        self.differentiator = np.convolve(lowpass(order, 0.1), [self.rate, -self.rate])
+        self.taps = lowpass(order, 0.1)
         timing = self.calibrate(self.rate, self.facts.lag + FORESIGHT, delay=(order + 1) / 2 / self.rate)
         raw = self.facts.but(rate=self.rate)
         return raw.but(columns=raw.columns[:3], lag=timing.lag, raw=raw)
 
     def process(self, hand: Hand) -> Iterator[Movement | Underway]:
-        index, path = self._regrid(hand)
+        index, path, roughness = self._regrid(hand)
         self.path.append(path, index)
-        speed = _lengths(self.smoother.fir(path[:, :3], self.differentiator))
-        least = np.ravel(self._least_speed(path[:, :3], speed))
-        self.show("speed in m/s", speed[:, 0], least, index)
-        yield from self.watch(speed[:, 0] - least, index)
+        palm = self.smoother.fir(path[:, :3], self.taps)
+        speed = self.rate * self.leash.pull(palm, self._leash_length(palm, roughness), 1 / self.rows(SETTLING))
+        least = self.slowest if self.threshold is None else self.threshold
+        self.show("speed in m/s", speed, least, index)
+        yield from self.watch(speed - least, index)
         self.path.forget(int(self.keep_from() * self.rate))
 
     def cut(self, shut: Shut) -> Movement | None:
@@ -79,37 +87,37 @@ class MotionGate(Gate[Hand, Movement]):
         if len(raw) < 2 or _lengths(raw[:, :3] - raw[0, :3]).max() < self.smallest:
             return None
         start, end = first / self.rate, min(last, shut.row) / self.rate
-        return Movement(start=start, end=end, decided=end, features=raw[:, :3].copy(), raw=raw, whole=shut.whole)
+        whole = shut.whole and shut.lead > self.rows(TAUTENING)
+        return Movement(start=start, end=end, decided=end, features=raw[:, :3].copy(), raw=raw, whole=whole)
 
-    def _regrid(self, hand: Hand) -> tuple[int, Floats]:
-        """The rows of the even grid that can be known by now, and the index of the first."""
-        valid = np.isfinite(np.einsum("td->t", hand.values))
+    def _regrid(self, hand: Hand) -> tuple[int, Floats, Floats]:
+        """The rows of the even grid that can be known by now: the first one's index, the path and its roughness."""
+        sound = self.sieve.sound(hand.times, hand.values)
         if not len(self.times):
-            if not valid.any():
-                return self.next_row, np.empty((0, hand.values.shape[1]))
-            self.values, self.next_row = hand.values[:0], math.ceil(hand.times[valid][0] * self.rate)
-        self.times = np.concatenate([self.times, hand.times[valid]])
-        self.values = np.concatenate([self.values, hand.values.compress(valid, axis=0)])
-        # The hair keeps a reading exactly FORESIGHT ahead from counting in one cut of the input and not in another.
+            if not sound.any():
+                return self.next_row, np.empty((0, hand.values.shape[1])), np.empty((0, 1))
+            self.values, self.next_row = hand.values[:0], math.ceil(hand.times[sound][0] * self.rate)
+        self.times = np.concatenate([self.times, hand.times[sound]])
+        self.values = np.concatenate([self.values, hand.values.compress(sound, axis=0)])
         grid = np.arange(self.next_row, math.ceil((hand.until - FORESIGHT) * self.rate)) / self.rate
-        path = interpolate(self.times, self.values, grid, FORESIGHT - 1e-7, PATIENCE)
-        needed = max(0, int(np.searchsorted(self.times, (self.next_row + len(grid)) / self.rate)) - 1)
+        # The hair keeps a reading exactly FORESIGHT ahead from counting in one cut of the input and not in another.
+        reach = grid, FORESIGHT - 1e-7, PATIENCE
+        path = interpolate(self.times, self.values, *reach)
+        # Between readings the grid is straight, so noise shows in the second differences of the readings themselves.
+        roughness = interpolate(self.times[2:], _lengths(np.diff(self.values, 2, axis=0)[:, :3]), *reach)
+        needed = max(0, int(np.searchsorted(self.times, (self.next_row + len(grid)) / self.rate)) - 3)
         self.times, self.values = self.times[needed:], self.values[needed:]
-        return self.next_row, path
+        return self.next_row, path, roughness
 
-    def _least_speed(self, palm: Floats, speed: Floats) -> Floats | float:
+    def _leash_length(self, palm: Floats, roughness: Floats) -> Floats:
+        """Metres that the palm may seem to move at rest."""
         if self.threshold is not None:
-            return self.threshold
-        rows = self.rows(REST)
-        floor = self.tracker.minimum(self.averager.fir(speed, np.full(rows, 1 / rows)), self.rows(FLOOR_MEMORY))
-        # Until the arm has rested, the floor is that of a movement. Noise shows in second differences even then.
-        roughness = _lengths(self.roughener.fir(palm, np.array([1.0, -2.0, 1.0])))
-        rows, gain = len(self.differentiator) - 2, np.linalg.norm(self.differentiator) / math.sqrt(6)
-        jitter = self.jitter.fir(roughness, np.full(rows, gain / rows))
-        noise = np.minimum(MARGIN * floor, np.maximum(MARGIN * jitter, TREMOR))
-        # Rounded readings lie perfectly still and then flicker, so they have no floor. Brisk gestures need none so low.
-        briskest = -self.peak.minimum(-speed, self.rows(FLOOR_MEMORY))
-        return np.maximum(noise, np.clip(CREEP * briskest, self.slowest, 3 * self.slowest))
+            return np.zeros(len(palm))
+        speed = _lengths(self.differ.fir(palm, np.array([self.rate, -self.rate])))
+        stillest = self.stillest.minimum(self.averager.mean(speed, self.rows(REST)), self.rows(MEMORY))
+        # Rounded readings lie perfectly still and then flicker. By how much shows in their steps while they move.
+        roughest = -self.roughest.minimum(-self.jitter.mean(roughness, self.rows(JITTER)), self.rows(MEMORY))
+        return np.minimum(np.maximum(SWAY * stillest, ROUGHNESS * roughest), LONGEST_LEASH)[:, 0]
 
 
 def _lengths(vectors: Floats) -> Floats:

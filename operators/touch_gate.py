@@ -88,11 +88,11 @@ class TouchGate(Operator[Touch, Token]):
         if not len(readings):
             return np.empty(0, np.int64)
         debouncer, averager, lowest, spread, quietest = self.windows
-        readings, even = readings * (-1.0 if self.falling else 1.0), np.full(REST, 1 / REST)
-        average = averager.fir(readings, even)
+        readings = readings * (-1.0 if self.falling else 1.0)
+        average = averager.mean(readings, REST)
         rest = lowest.minimum(average, MEMORY)
-        noise = quietest.minimum(spread.fir(np.abs(readings - average), even), MEMORY)
+        noise = quietest.minimum(spread.mean(np.abs(readings - average), REST), MEMORY)
         needed = self.threshold or np.maximum(MARGIN * noise, RESOLUTION * np.abs(rest) + 1e-9)
         with np.errstate(invalid="ignore"):  # rest and noise are infinite until they have been measured
-            force = np.nan_to_num((debouncer.fir(readings, np.full(DEBOUNCE, 1 / DEBOUNCE)) - rest) / needed)
+            force = np.nan_to_num((debouncer.mean(readings, DEBOUNCE) - rest) / needed)
         return np.where(force.max(axis=1) > 1, force.argmax(axis=1), NOBODY)

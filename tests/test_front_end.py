@@ -7,6 +7,7 @@ import synthetic
 from scipy import signal
 
 from wordbind import Input, Pipeline
+from wordbind.conformance import check
 from wordbind.models.filters import Window, lowpass
 from wordbind.models.kinematics import Arm
 from wordbind.models.spectra import Cepstra
@@ -146,22 +147,53 @@ def test_motion_gate_follows_a_jittery_sensor():
     assert len(moves(times, hand + np.random.default_rng(0).normal(0, 0.002, hand.shape))) == 1
 
 
-@pytest.mark.parametrize(("noise", "every"), [(0.05, 1), (0.15, 3), (0, 5)])
-def test_noise_at_rest_does_not_run_gestures_together(noise, every):
+@pytest.mark.parametrize(
+    ("noise", "step", "every"), [(0.05, 1e-6, 1), (0.15, 1e-6, 3), (0, 1e-6, 5), (0, 1, 1), (0.1, 1, 1), (0.05, 0.5, 2)]
+)
+def test_noisy_or_coarse_encoders_do_not_run_gestures_together(noise, step, every):
     (joints,) = Recording(DEMO).read("joints")
-    angles = joints.values + np.random.default_rng(0).normal(0, noise, joints.values.shape)
-    gate = Input("joints") | ICubKinematics() | MotionGate(slowest=0.004)
-    assert len(output(gate, joints=(joints.times[::every], angles[::every]))) == 28
+    angles = np.round((joints.values + np.random.default_rng(0).normal(0, noise, joints.values.shape)) / step) * step
+    assert len(output(standard.movements, joints=(joints.times[::every], angles[::every]))) == 28
 
 
-def test_rounded_readings_do_not_run_gestures_together():
+FAULTS = {
+    "millimetres": lambda times, palm, rng: (times, palm.round(3)),
+    "centimetres": lambda times, palm, rng: (times, rng.normal(palm, 5e-4).round(2)),
+    "noise at 20 Hz": lambda times, palm, rng: (times[::5], rng.normal(palm[::5], 0.003)),
+    "noise at 10 Hz": lambda times, palm, rng: (times[::10], rng.normal(palm[::10], 0.003)),
+    "spikes": lambda times, palm, rng: (times, rng.normal(palm, 0.1 * (rng.random((len(palm), 1)) < 0.01))),
+    "sway": lambda times, palm, rng: (times, palm + 0.002 * np.sin(times[:, None] * [3, 5, 8])),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_poor_tracker_gives_the_same_gestures(fault):
     (joints,) = Recording(DEMO).read("joints")
-    millimetres = Arm().palm(joints.values).round(3)
-    assert len(moves(joints.times, millimetres, slowest=0.004)) == 28
+    palm = Arm().palm(joints.values)
+    hand = FAULTS[fault](joints.times, palm, np.random.default_rng(0))
+    found, clean = (output(standard.movements, hand=each) for each in (hand, (joints.times, palm)))
+    np.testing.assert_allclose(found["start"], clean["start"], atol=0.5)
+    check(Pipeline(standard.movements), Arrays(hand=[each[: len(each) // 10] for each in hand]))
+
+
+def test_a_spike_is_not_remembered_and_a_real_jump_is():
+    times, hand = synthetic.path([(2, 0)], 6)
+    hand[250:252] += 0.5
+    hand[280:] += 0.1
+    cut = []
+    Pipeline((Input("hand") | MotionGate()).tap(cut.append)).run(Arrays(hand=(times, hand)))
+    assert cut[0].raw.max() < 0.45
+    np.testing.assert_allclose(cut[0].raw[-1], hand[-1], atol=0.01)
 
 
 def test_a_movement_straight_after_the_start_is_found():
     assert starts(moves(*synthetic.path([(0.3, 0)], 4))) == [0.3]
+
+
+@pytest.mark.parametrize("size", [1, 0.3])
+def test_a_movement_that_the_start_cuts_short_is_not_whole(size):
+    times, hand = synthetic.path([(0, 0), (4, 0)], 8)
+    assert [move["whole"] for move in moves(times[:-30], size * hand[30:])] == [False, True]
 
 
 def test_a_jump_across_a_gap_is_no_movement():

@@ -26,7 +26,7 @@ def test_no_overlap_gives_lone_events_soon():
 
 @pytest.mark.parametrize("priming", [0.1, 60])
 def test_several_words_in_one_action(priming):
-    pairs = concepts([(1.8, 0), (3.1, 1)], [(2, 0)], 8, priming)
+    pairs = concepts([(1.8, 0), (3.3, 1)], [(2, 0)], 8, priming)
     assert sides(pairs) == [(True, True)] * 2
     assert pairs[0]["start"] < 1.9 < pairs[1]["start"]
     assert pairs[1]["end"] > pairs[0]["end"]
