@@ -1,4 +1,4 @@
-"""Telling the sound of a push from a word."""
+"""Telling a click from a word."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from wordbind.contract import Operator, Positive
 from wordbind.events import Utterance
-from wordbind.models.spectra import frames_of
 
 FRAME = 0.01  # seconds
 CREST = 10 ** (20 / 10)  # a click's peak is at least this far over the power that it sustains
@@ -16,18 +15,20 @@ FAINT = 10 ** (10 / 10)  # and what it sustains at most this far over the noise
 class ClickFilter(Operator[Utterance, Utterance]):
     """Drop an utterance that is a sharp peak and little else, such as a key going down and coming up.
 
-    Taken for a word, it would be taught by its own push, which was meant to correct the word before. The noise is
-    measured in the utterance itself, so give the gate a `preroll`.
+    Taken for a word, it would come to mean whatever push or movement went with it. The noise is measured in the
+    utterance itself, so give the gate a `preroll`.
 
     Args:
         sustain: Seconds in all for which any word is loud.
     """
 
-    sustain: Positive = 0.1
+    sustain: Positive = 0.08
 
     def process(self, utterance: Utterance) -> Iterator[Utterance]:
         size = round(FRAME * self.facts.source.rate)
-        power = np.sort(frames_of(utterance.raw[:, 0], size, size).var(axis=1))
+        frames = utterance.raw[: len(utterance.raw) // size * size].reshape(-1, size)
+        frames = frames - np.einsum("tn->t", frames)[:, None] / size
+        power = np.sort(np.einsum("tn,tn->t", frames, frames))
         sustained = power[-round(self.sustain / FRAME) - 1 :]
         if len(power) and (sustained[-1] < CREST * sustained[0] or sustained[0] > FAINT * power[len(power) // 4]):
             yield utterance

@@ -11,6 +11,7 @@ from wordbind.contract import Index, Positive, Seconds, running
 from wordbind.events import Underway, Utterance
 from wordbind.facts import Facts
 from wordbind.models.arrays import Floats
+from wordbind.models.background import Background
 from wordbind.models.filters import Window, lowpass
 from wordbind.models.tape import Tape
 from wordbind.models.trigger import Shut
@@ -24,12 +25,13 @@ class EnergyGate(Gate[Energy, Utterance]):
     """Cut out each stretch where the FIR-smoothed energy stands above the noise.
 
     The noise floor of a band is its least smoothed energy of late. The level is energy / floor in dB, averaged over
-    the bands: speech lifts many of them, a hum or a drip only one.
+    the bands: speech lifts many of them, a hum or a drip only one. The gate asks for more than `margin` where the
+    noise is unsteady, or the words are far above it.
 
     Args:
         threshold: A fixed level instead, in dB of full scale, for the sum of the bands.
-        margin: dB over the floor at which the gate opens.
-        prominence: dB more that a sound must reach somewhere.
+        margin: The least dB over the floor at which the gate opens.
+        prominence: dB more that a sound must reach somewhere. It grows as the margin does.
         memory: Seconds over which the floor is found: long enough to hold a pause.
         order, cutoff: Of the low-pass filter. The cutoff is a fraction of half the frame rate.
     """
@@ -46,8 +48,10 @@ class EnergyGate(Gate[Energy, Utterance]):
 
     smoother: Window = running(Window)
     tracker: Window = running(Window)
+    background: Background = running(Background)
     energy: Tape = running(Tape)
     floor: Tape = running(Tape)
+    needed: Tape = running(Tape)
     sound: Tape = running(Tape)
 
     def open(self) -> Facts:
@@ -61,24 +65,27 @@ class EnergyGate(Gate[Energy, Utterance]):
         self.sound.append(block.sound.values, block.sound.index)
         energy = np.maximum(self.smoother.fir(block.values, self.taps), SILENCE)
         floor = self.tracker.minimum(energy, self.rows(self.memory))
-        self.energy.append(energy, block.index)
-        self.floor.append(floor, block.index)
-        excess = self._excess(energy, floor)
+        level = self._level(energy, floor)
         if self.threshold is None:
-            self.show("dB over the noise", excess + self.margin, self.margin, block.index)
+            needed = np.maximum(self.background.threshold(level, self.facts.rate), self.margin)
         else:
-            self.show("dB of full scale", excess + self.threshold, self.threshold, block.index)
-        yield from self.watch(excess, block.index)
+            needed = np.full(len(level), self.threshold)
+        self.show("dB over the noise" if self.threshold is None else "dB of full scale", level, needed, block.index)
+        tapes = (self.energy, self.floor, self.needed)
+        for tape, rows in zip(tapes, (energy, floor, needed), strict=True):
+            tape.append(rows, block.index)
+        yield from self.watch(level - needed, block.index)
         self.sound.forget(int(self.keep_from() * block.sound.rate))
-        for tape in (self.energy, self.floor):
+        for tape in tapes:
             tape.forget(self.next_row - self.rows(self.longest + self.hangover) - 2)
 
     def cut(self, shut: Shut) -> Utterance | None:
         # Judged again by the floor as it is now, a step in the noise is not a sound.
         newest = max(shut.row - 1, shut.last)
         energy = self.energy.read(shut.first, shut.last + 1)
-        excess = self._excess(energy, self.floor.read(newest, newest + 1))
-        if self.threshold is None and excess.max() < self.prominence:
+        needed = self.needed.read(newest, newest + 1)[0]
+        excess = self._level(energy, self.floor.read(newest, newest + 1)) - needed
+        if self.threshold is None and excess.max() <= self.prominence * needed / self.margin:
             return None
         loudness = _decibels(energy.sum(axis=1))
         (audible,) = ((excess > 0) & (loudness > loudness[excess > 0].max() - DYNAMIC_RANGE)).nonzero()
@@ -91,10 +98,10 @@ class EnergyGate(Gate[Energy, Utterance]):
         features = energy[audible[0] : audible[-1] + 1].copy()
         return Utterance(start=start, end=end, decided=end, features=features, raw=raw, whole=shut.whole)
 
-    def _excess(self, energy: Floats, floor: Floats) -> Floats:
+    def _level(self, energy: Floats, floor: Floats) -> Floats:
         if self.threshold is None:
-            return np.asarray(np.einsum("tb->t", _decibels(energy / floor)) / energy.shape[1] - self.margin)
-        return _decibels(energy.sum(axis=1)) - self.threshold
+            return np.asarray(np.einsum("tb->t", _decibels(energy / floor)) / energy.shape[1])
+        return _decibels(energy.sum(axis=1))
 
 
 def _decibels(power: Floats) -> Floats:

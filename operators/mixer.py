@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 
 from wordbind.blocks import Sound
-from wordbind.contract import Index, Operator
+from wordbind.contract import Index, Operator, running
 from wordbind.errors import WordbindError
 from wordbind.facts import Facts
+from wordbind.models.mixing import Mixer
 
 
 class Mono(Operator[Sound, Sound]):
     """Mix the channels of a sound, or pick one.
 
     Args:
-        channel: The one to keep, counted from 0. None takes their mean.
+        channel: The one to keep, counted from 0. None takes their mean, turning over any that is in antiphase.
     """
 
     channel: Index | None = None
+
+    mixer: Mixer = running(Mixer)
 
     def open(self) -> Facts:
         if (self.channel or 0) >= len(self.facts.columns):
@@ -23,6 +26,7 @@ class Mono(Operator[Sound, Sound]):
         return self.facts.but(columns=("mono",))
 
     def process(self, sound: Sound) -> Iterator[Sound]:
-        channels = sound.values.T if self.channel is None else sound.values.T[self.channel : self.channel + 1]
-        mixed = channels[0] if len(channels) == 1 else sum(channels[1:], channels[0]) / len(channels)
-        yield sound.but(values=mixed[:, None])
+        if self.channel is None and sound.values.shape[1] > 1:
+            yield sound.but(values=self.mixer.mix(sound.values)[:, None])
+        else:
+            yield sound.but(values=sound.values[:, self.channel or 0, None])

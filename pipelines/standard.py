@@ -3,6 +3,7 @@
 from wordbind import Concept, Either, Feedback, Input, Pipeline
 from wordbind.operators import (
     Bandpass,
+    ClickFilter,
     Concepts,
     EnergyGate,
     Framer,
@@ -28,7 +29,7 @@ sounds = (
     | Bandpass(150, 5000, bands=8)
     | EnergyGate(order=8, margin=5.5, prominence=2, memory=1.5, preroll=0.18)
 )
-utterances = (sounds, marks) | NotOwn(name="not_own_voice") | VoiceFeatures()
+utterances = (sounds, marks) | NotOwn(name="not_own_voice") | ClickFilter() | VoiceFeatures()
 
 palm = Either((Input("joints"), Input("torso", optional=True)) | ICubKinematics(name="kinematics"), Input("hand"))
 movements = (palm | MotionGate(slowest=0.004), marks) | NotOwn(name="not_own_movement") | PathFeatures()

@@ -137,6 +137,33 @@ def test_motion_gate_finds_each_gesture(size, every):
     assert all(move["whole"] for move in found)
 
 
+ROOMS = {
+    "voices": lambda sound, time, rng: sound + 0.02 * sum(np.roll(sound, n) for n in rng.integers(1e6, size=50)),
+    "fan": lambda sound, time, rng: rng.normal(sound, 0.003 * (1 + 0.6 * np.sin(2 * time))),
+    "whine": lambda sound, time, rng: sound + 0.01 * np.sin(1e4 * time + 600 * np.sin(time)) * (time % 5 < 2),
+    "clicks": lambda sound, time, rng: rng.normal(sound, 0.3 * (time % 3.7 < 0.003)),
+    "antiphase": lambda sound, time, rng: np.column_stack([sound + 0.01, -sound]),
+}
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_each_word_is_cut_out_once_in_an_unsteady_room(room):
+    demo = Recording(DEMO, end=60)
+    sound = np.concatenate([block.values[:, 0] for block in demo.read("audio")])[: 60 * 16_000]
+    heard = ROOMS[room](sound, np.arange(len(sound)) / 16_000, np.random.default_rng(0))
+    found, clean = (output(standard.utterances, audio=(each, 16_000)).to_pylist() for each in (heard, sound))
+    # Until the first word, there is nothing beside which the room is faint.
+    later = [[word["start"] for word in words if word["start"] > 5] for words in (found, clean)]
+    np.testing.assert_allclose(*later, atol=0.4)
+    check(Pipeline(standard.sounds), Arrays(audio=(heard[: 8 * 16_000], 16_000)))
+
+
+def test_a_bang_does_not_deafen_the_gate():
+    samples = 0.05 * synthetic.sound([(4, 0), (6, 1)], 8)
+    samples[2 * RATE : 3 * RATE] += np.random.default_rng(0).normal(0, 0.3 * np.exp(-np.arange(RATE) / RATE * 12))
+    assert len(output(standard.sounds, audio=(samples, RATE))) == 3
+
+
 def test_a_flickering_last_bit_does_not_hold_the_gate_open():
     sound = np.concatenate([block.values for block in Recording(DEMO).read("audio")])
     assert len(output(standard.sounds, audio=(np.rint(sound * 328).astype(np.int16), 16_000))) == 28

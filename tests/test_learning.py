@@ -121,7 +121,7 @@ def test_grounding_recalls_either_side_from_the_other():
 
 
 def test_feedback_tells_each_lexicon_what_its_takes_came_with():
-    plan = [0, 1, 0, 2]
+    plan = [0, 1, 0, 1]
     times, hand = synthetic.path([(1.5 + 4 * n, kind) for n, kind in enumerate([0, 0, 1, 2])], 18)
     sound = synthetic.sound([(2 + 4 * n, kind) for n, kind in enumerate(plan)], 18)
     result = pipelines.grounding.run(Arrays(audio=(sound, RATE), hand=(times, hand)))
