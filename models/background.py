@@ -12,19 +12,22 @@ QUIET_SHARE = 0.4  # of the time that the level lies under the usual one: a tuto
 PACE = 8.0  # dB a second by which the usual level follows
 ATTACK, RELEASE = 0.1, 15.0  # seconds in which the peak follows the level up, and down
 CLEARANCE = 2.0  # times the usual level that the room's own sounds seldom exceed
-LOWEST, HIGHEST = 0.3, 0.5  # shares of the peak: faint sounds beside loud words are no words, and those words must pass
+LOWEST, HIGHEST = (
+    0.3,
+    0.45,
+)  # shares of the peak: faint sounds beside loud words are no words, and those words must pass
 
 
 @dataclass
 class Background:
-    """Follows a level in dB over the noise floor: threshold = clip(2 usual, 0.3 peak, 0.5 peak).
+    """Follows a level in dB over the noise floor: threshold = clip(2 usual, 0.3 peak, 0.45 peak).
 
     Steady noise keeps near its floor. Voices, a fan, gain control or a codec's holes lie well above theirs.
 
     >>> words = np.tile([3.0] * 100 + [30.0] * 50, 10)
     >>> quiet, babble = (Background().threshold(np.maximum(words, room), 60)[-1] for room in (3, 7))
     >>> round(quiet), round(babble)
-    (11, 15)
+    (11, 13)
     """
 
     usual: float = 2.5
