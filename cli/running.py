@@ -4,13 +4,14 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 
 import click
 
 from wordbind import Model, Pipeline, Sink
 from wordbind.blocks import Block
 from wordbind.cli.options import RunOptions
-from wordbind.cli.terminal import progress_bar
+from wordbind.cli.terminal import Outlasting, progress_bar
 from wordbind.errors import WordbindError
 from wordbind.events import Notice, Token
 from wordbind.item import Item
@@ -54,14 +55,14 @@ def run_and_report(
     arguments = options.arguments()
     length, began = source.end - source.start, time.perf_counter()
     printing = (events or options.as_json) and sys.stdout.isatty()
-    with progress_bar("Replaying", wanted=not printing) as report:
-        tally = Tally(bool(options.log), lambda until: length and report((until - source.start) / length))
-        all_sinks = [tally, *options.sinks(click.echo if events else None), *sinks]
-        model = pipeline.run(source, sinks=all_sinks, chunk=chunk, **arguments).model
-    summary = "\n" * events + f"Replayed {duration(length)} in {duration(time.perf_counter() - began)}: {tally}."
-    try:
+    output = Outlasting(sys.stdout) if options.save or options.log or options.rrd else sys.stdout
+    with redirect_stdout(output):
+        with progress_bar("Replaying", wanted=not printing) as report:
+            tally = Tally(bool(options.log), lambda until: length and report((until - source.start) / length))
+            all_sinks = [tally, *options.sinks(click.echo if events else None), *sinks]
+            model = pipeline.run(source, sinks=all_sinks, chunk=chunk, **arguments).model
         if not options.as_json:
-            click.echo(summary + f"\n\n{model}" * bool(model.steps))
-    finally:  # whoever reads the summary, such as `head`, may have gone
-        options.keep(model)
+            summary = f"Replayed {duration(length)} in {duration(time.perf_counter() - began)}: {tally}."
+            click.echo("\n" * events + summary + f"\n\n{model}" * bool(model.steps))
+    options.keep(model)
     return model

@@ -1,10 +1,12 @@
 """Messages and progress bars. They go to standard error, which leaves standard output to results."""
 
+import io
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr
+from typing import TextIO
 
 import click
 
@@ -13,6 +15,22 @@ PATIENCE = 0.7  # seconds of work before a bar appears
 
 def say(text: str) -> None:
     click.echo(text, file=sys.stderr)
+
+
+class Outlasting(io.StringIO):
+    """Writes to a pipe until its reader, such as `head`, has gone, and to nowhere after that."""
+
+    def __init__(self, pipe: TextIO) -> None:
+        super().__init__()
+        self.pipe = pipe
+
+    def write(self, text: str) -> int:
+        try:
+            self.pipe.write(text)
+            self.pipe.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.pipe.fileno())
+        return len(text)
 
 
 @contextmanager

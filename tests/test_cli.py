@@ -185,10 +185,12 @@ def test_output_that_cannot_be_made_is_refused_before_the_work(cli, session, tmp
     assert cli("report", "words", session, "--out", "pipe/page.html").refused("cannot write", "is a file")
 
 
-def test_the_model_is_saved_though_nobody_reads_the_summary(session, tmp_path):
+@pytest.mark.parametrize("output", [[], ["--json"], ["--events"]])
+def test_the_model_is_saved_though_nobody_reads_the_output(session, tmp_path, output):
     command = [sys.executable, "-m", "wordbind.cli", "replay", "words", session, "--save", tmp_path / "model"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([*command, *output], stdout=subprocess.PIPE) as process:
         process.stdout.close()
+    assert process.returncode == 0
     assert Model.load(tmp_path / "model").pipeline == "words"
 
 
