@@ -14,7 +14,7 @@ import soundfile
 from scipy.signal import resample_poly
 
 from wordbind import Pipeline
-from wordbind.pipelines import commands, liu, liu_commands, teaching
+from wordbind.pipelines import commands, liu, liu_commands, standard
 from wordbind.sources import Arrays
 
 RATE, LEVEL, NOISE = 16_000, 0.05, 0.05 / 10 ** (30 / 20)
@@ -111,7 +111,7 @@ def main() -> None:
         for sound in map(read, args.noise)
         for start, length in zip(range(0, len(sound) - RATE, RATE), cycle((6400, 11_200, 16_000)))
     ]
-    for pipeline, front in ((commands, teaching.speech), (liu_commands, liu.cepstra)):
+    for pipeline, front in ((commands, standard.utterances), (liu_commands, liu.cepstra)):
         pipeline = pipeline.set({key: value for key, value in args.set if key in pipeline.parameters()})
         speakers = [heard(front, takes).reshape(-1, TAKES) for takes in clips]
         noises = list(heard(front, scraps)) if scraps else []
