@@ -15,9 +15,11 @@ class Responder(Operator[Concept, Reply]):
 
     Args:
         confidence: The least that is answered. A pair that was shown once reaches at most 0.67, and twice 0.8.
+        heard: The least confidence in a word itself. Its answer moves the arm, so a near miss had better get none.
     """
 
     confidence: Annotated[float, Meta(ge=0.5, le=1)] = 0.7
+    heard: Annotated[float, Meta(ge=0.5, le=1)] = 0.9
 
     def open(self) -> Facts:
         self.sides = [part.origin for part in self.facts.parts]
@@ -26,7 +28,8 @@ class Responder(Operator[Concept, Reply]):
     def process(self, concept: Concept) -> Iterator[Reply]:
         alone = concept.first or concept.second
         whole = alone and (alone.segment is None or alone.segment.whole)
-        if whole and concept.recalled is not None and concept.confidence >= self.confidence:
+        sure = concept.confidence >= self.confidence and not (concept.first and concept.first.confidence < self.heard)
+        if whole and sure and concept.recalled is not None:
             yield Reply(
                 start=concept.start,
                 end=concept.end,
