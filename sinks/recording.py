@@ -1,13 +1,14 @@
 """Writing a recording."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordbind.blocks import Block, Series
+from wordbind.blocks import Block, Regular, Series
 from wordbind.errors import WordbindError
 from wordbind.facts import Facts
 from wordbind.files import StrPath, atomically, occupied
@@ -49,16 +50,27 @@ def refuse_if_occupied(path: Path) -> None:
 
 def write_stream(path: Path, stream: str, facts: Facts, items: Iterable[Any]) -> None:
     schema = encode(stream, facts, []).schema
-    with pq.ParquetWriter(path, schema, **parquet_options(schema)) as writer:
-        group, size = [], 0
-        for item in items:
-            group.append(item)
-            size += item.values.size if isinstance(item, Block) else 1
-            if size >= GROUP:
-                writer.write_table(encode(stream, facts, group))
-                group, size = [], 0
-        if size:
-            writer.write_table(encode(stream, facts, group))
+    with pq.ParquetWriter(path, schema, **parquet_options(schema)) as writer, ThreadPoolExecutor(1) as scribe:
+        written = None
+        for group in _row_groups(items):
+            table = encode(stream, facts, group)  # while another core packs the one before
+            if written:
+                written.result()
+            written = scribe.submit(writer.write_table, table)
+        if written:
+            written.result()
+
+
+def _row_groups(items: Iterable[Any]) -> Iterator[list[Any]]:
+    group, size = [], 0
+    for item in items:
+        group.append(item)
+        size += item.values.size if isinstance(item, Block) else 1
+        if size >= GROUP:
+            yield group
+            group, size = [], 0
+    if size:
+        yield group
 
 
 def stretch_labels(source: Stored) -> pa.Table | None:
@@ -78,7 +90,8 @@ def stretch(source: Stored, stream: str, progress: Callable[[float], object] | N
             if len(beyond.values):
                 return
             if progress and len(item.values):
-                share = (item.timeline()[-1] - start) / (source.end - start)
+                reached = item.index / item.rate if isinstance(item, Regular) else item.timeline()[0]
+                share = (reached - start) / (source.end - start)
                 progress((list(source.facts).index(stream) + share) / len(source.facts))
         elif item.decided < source.end:
             yield item.but(start=item.start - start, end=item.end - start, decided=item.decided - start)
