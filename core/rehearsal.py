@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from wordbind.pipeline import Pipeline
 
 LESSONS, LESSON_SECONDS = 12, 3
-COLUMNS = {"audio": 1, "joints": 7, "torso": 3, "hand": 3, "touch": 2, "marks": 0}
+COLUMNS = {"audio": 2, "joints": 7, "torso": 3, "hand": 3, "touch": 2, "marks": 0}
 
 
 def rehearse(pipeline: Pipeline, streams: Collection[str]) -> None:
@@ -44,7 +44,7 @@ class _Understudy(Operator[Item, Item]):
 
 
 class _Synthetic(Stored):
-    """Chirps, swings and pushes of two kinds."""
+    """Chirps, swings and pushes of two kinds. Takes vary, since a lexicon passes over copies."""
 
     end = LESSONS * LESSON_SECONDS
     chunk = 4.0
@@ -58,6 +58,7 @@ class _Synthetic(Stored):
         facts = self.facts[stream]
         times = np.arange(int(self.end * facts.rate)) / facts.rate
         kind, phase = times // LESSON_SECONDS % 2, np.clip(times % LESSON_SECONDS - 1, 0, 0.8) / 0.8
+        phase **= 1 + times // LESSON_SECONDS / LESSONS
         swell = np.sin(np.pi * phase)[:, None] ** 2
         noise = np.random.default_rng(0).normal(0, 1e-4, (len(times), len(facts.columns)))
         if stream == "audio":
@@ -66,4 +67,5 @@ class _Synthetic(Stored):
         else:
             size = {"joints": 30, "torso": 0, "hand": 0.2, "touch": 1}[stream]
             series: Any = INPUTS[stream]
+            swell *= 1 + 0.3 * np.sin(times)[:, None]
             yield series(times=times, values=size * swell * (np.arange(len(facts.columns)) == kind[:, None]) + noise)

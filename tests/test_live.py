@@ -1,6 +1,7 @@
 """The live timeline, with a hand-driven clock, and live sessions on pushed input. tests/devices has real devices."""
 
 import shutil
+import subprocess
 import sys
 import threading
 import time
@@ -158,6 +159,30 @@ def test_a_session_that_cannot_begin_leaves_nothing(tmp_path):
     with pytest.raises(ZeroDivisionError):
         grounding.run(Live(pushed_lessons([0]), wall_clock=False), sinks=[Recorder(tmp_path / "r"), sink])
     assert not list(tmp_path.iterdir())
+
+
+NEWLY_LOADED = """
+import gc, numba, numpy as np
+from wordbind.pipelines.catalogue import find
+from wordbind.recordings import DEMO
+from wordbind.rehearsal import rehearse
+from wordbind.sources import Arrays, Recording
+
+def loaded():
+    kernels = (each for each in gc.get_objects() if type(each) is numba.core.registry.CPUDispatcher)
+    return {(kernel.__name__, signature) for kernel in kernels for signature in kernel.signatures}
+
+for name, streams in [("words", ["audio"]), ("actions", ["joints"]), ("tutor", ["audio", "joints"])]:
+    rehearse(find(name), streams)
+    before = loaded()
+    find(name).run(Recording(DEMO, end=60))
+    find("words").run(Arrays(audio=(np.zeros((48_000, 2)), 48_000)))
+    assert before and loaded() == before, loaded() - before
+"""
+
+
+def test_the_rehearsal_leaves_nothing_to_compile():
+    subprocess.run([sys.executable, "-c", NEWLY_LOADED], check=True)
 
 
 def test_the_rehearsal_is_hidden_from_the_users_steps():
