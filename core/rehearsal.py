@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from wordbind.pipeline import Pipeline
 
 LESSONS, LESSON_SECONDS = 12, 3
-COLUMNS = {"audio": 2, "joints": 7, "torso": 3, "hand": 3, "touch": 2, "marks": 0}
+COLUMNS = {"audio": 1, "joints": 7, "torso": 3, "hand": 3, "touch": 2, "marks": 0}
 
 
 def rehearse(pipeline: Pipeline, streams: Collection[str]) -> None:

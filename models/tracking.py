@@ -22,21 +22,21 @@ class SpikeSieve:
 
     >>> path = np.zeros((8, 3))
     >>> path[3], path[5] = 0.2, np.nan
-    >>> SpikeSieve().sound(np.arange(8) / 30, path).nonzero()[0]
+    >>> SpikeSieve().trusted(np.arange(8) / 30, path).nonzero()[0]
     array([0, 1, 2, 4, 6, 7])
     """
 
     last: Floats = field(default_factory=lambda: np.full(4, np.nan))
-    """The time and the place of the latest sound reading."""
+    """The time and the place of the latest trusted reading."""
     step: float = 0.0
     spikes: int = 0
 
-    def sound(self, times: Floats, values: Floats) -> NDArray[np.bool_]:
+    def trusted(self, times: Floats, values: Floats) -> NDArray[np.bool_]:
         """Which rows of `(n, columns)`, with x, y and z in metres first, are finite and no spike."""
-        sound, self.step, self.spikes = _sieve(
+        trusted, self.step, self.spikes = _sieve(
             np.array(times), np.array(values, order="C"), self.last, self.step, self.spikes
         )
-        return sound
+        return trusted
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Leash:
 def _sieve(
     times: Floats, values: Floats, last: Floats, step: float, spikes: int
 ) -> tuple[NDArray[np.bool_], float, int]:
-    sound = np.zeros(len(times), np.bool_)
+    trusted = np.zeros(len(times), np.bool_)
     for n, time in enumerate(times):
         total = 0.0
         for value in values[n]:
@@ -72,9 +72,9 @@ def _sieve(
         if spikes < BURST and moved > SURGE * step + LEAP + ACCELERATION * ((time - last[0]) / (spikes + 1)) ** 2:
             spikes += 1
             continue
-        sound[n], step, spikes = True, moved if moved > FADING * step else FADING * step, 0
+        trusted[n], step, spikes = True, moved if moved > FADING * step else FADING * step, 0
         last[0], last[1], last[2], last[3] = time, values[n, 0], values[n, 1], values[n, 2]
-    return sound, step, spikes
+    return trusted, step, spikes
 
 
 @kernel

@@ -22,10 +22,12 @@ PATIENCE = 0.5  # seconds without a reading that count as a gap
 SMOOTHING = 0.3  # seconds that the low-pass filter spans
 MEMORY = 30.0  # seconds: longer than a gesture, so that the stillest moment in it is rest
 REST = 0.6  # seconds over which the speed at rest is averaged
-SWAY = 1.2  # the leash is as long as the palm travels at rest in so many seconds
 JITTER = 0.15  # seconds over which the roughness of the readings is averaged
-ROUGHNESS = 0.5  # or as this share of their greatest roughness
-LONGEST_LEASH = 0.012  # metres. Until the arm has rested, both measures are those of a movement
+
+# The leash is the longer of two measures. Until the arm has rested, both are those of a movement; hence the cap.
+SWAY = 1.2  # seconds of travel at the speed of rest
+ROUGHNESS = 0.5  # of the greatest roughness
+LONGEST_LEASH = 0.012  # metres
 SETTLING = 1.0  # seconds in which the leash goes slack
 TAUTENING = 0.2  # seconds that a movement which is under way as the readings begin may take to pull on it
 
@@ -92,13 +94,13 @@ class MotionGate(Gate[Hand, Movement]):
 
     def _regrid(self, hand: Hand) -> tuple[int, Floats, Floats]:
         """The rows of the even grid that can be known by now: the first one's index, the path and its roughness."""
-        sound = self.sieve.sound(hand.times, hand.values)
+        trusted = self.sieve.trusted(hand.times, hand.values)
         if not len(self.times):
-            if not sound.any():
+            if not trusted.any():
                 return self.next_row, np.empty((0, hand.values.shape[1])), np.empty((0, 1))
-            self.values, self.next_row = hand.values[:0], math.ceil(hand.times[sound][0] * self.rate)
-        self.times = np.concatenate([self.times, hand.times[sound]])
-        self.values = np.concatenate([self.values, hand.values.compress(sound, axis=0)])
+            self.values, self.next_row = hand.values[:0], math.ceil(hand.times[trusted][0] * self.rate)
+        self.times = np.concatenate([self.times, hand.times[trusted]])
+        self.values = np.concatenate([self.values, hand.values.compress(trusted, axis=0)])
         grid = np.arange(self.next_row, math.ceil((hand.until - FORESIGHT) * self.rate)) / self.rate
         # The hair keeps a reading exactly FORESIGHT ahead from counting in one cut of the input and not in another.
         reach = grid, FORESIGHT - 1e-7, PATIENCE
