@@ -24,12 +24,12 @@ from wordbind.item import Item
 from wordbind.model import pass_on_name
 
 # streamz imports Dask wherever that is installed, which takes half a second, for a part that is not used here.
-_hide_dask = sys.modules.setdefault("distributed", cast(Any, None)) is None
+_hide_dask = sys.modules.setdefault("dask", cast(Any, None)) is None
 try:
     import streamz
 finally:
     if _hide_dask:
-        del sys.modules["distributed"]
+        del sys.modules["dask"]
 
 DIGITS = 6  # event times are whole microseconds
 _WAKING_ORDER = attrgetter("alarm", "label")
