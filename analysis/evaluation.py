@@ -10,15 +10,16 @@ import pyarrow as pa
 
 from wordbind.analysis.learners import takes_by_symbol
 from wordbind.analysis.scoring import Row, Score, score
+from wordbind.data.events import Reply, Symbol, Token
+from wordbind.display.notebook import folded, html_table
+from wordbind.display.text import aligned, called
+from wordbind.dsl.dataflow import Dataflow
 from wordbind.errors import WordbindError
-from wordbind.events import Reply, Symbol, Token
 from wordbind.files import StrPath
-from wordbind.notebook import folded, html_table
-from wordbind.phrases import aligned, called
 from wordbind.pipeline import Pipeline
-from wordbind.result import Result
-from wordbind.source import Stored
-from wordbind.sources.labels import read_labels, within
+from wordbind.runtime.result import Result
+from wordbind.runtime.source import Stored
+from wordbind.sources.importers.labels import read_labels, within
 
 Table = list[list[str]]
 """Text, with the header first."""
@@ -105,7 +106,7 @@ def judge(pipeline: Pipeline, result: Result, labels: list[dict[str, Any]]) -> E
     return Evaluation(scores, result)
 
 
-def symbolic(pipeline: Pipeline, result: Result) -> list[str]:
+def symbolic(pipeline: Dataflow, result: Result) -> list[str]:
     """The streams of a result that hold symbols of their own. A reply holds those of a lexicon."""
     kinds = {stream: step.kind for stream, step in pipeline.graph.steps.items() if stream in result}
     return [stream for stream, kind in kinds.items() if issubclass(kind, Token) and not issubclass(kind, Reply)]

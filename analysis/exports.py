@@ -9,18 +9,19 @@ import numpy as np
 import soundfile
 from pyarrow import csv
 
-from wordbind.blocks import Hand
-from wordbind.events import Segment, Token, Utterance
-from wordbind.facts import Facts
+from wordbind.data.blocks import Hand
+from wordbind.data.events import Segment, Token, Utterance
+from wordbind.data.facts import Facts
+from wordbind.data.item import Item
+from wordbind.data.port import Port
+from wordbind.data.tables import as_table
 from wordbind.files import StrPath, atomically, file_name
-from wordbind.item import Item
 from wordbind.pipeline import Pipeline
-from wordbind.run import Run
-from wordbind.sink import Port, Sink
+from wordbind.runtime.run import Run
+from wordbind.runtime.sink import Sink
+from wordbind.runtime.source import Source, Stored
 from wordbind.sinks.recording import refuse_if_occupied, stretch, stretch_labels
-from wordbind.source import Source, Stored
-from wordbind.sources.layout import encode
-from wordbind.tables import as_table
+from wordbind.storage.format import encode
 
 LARGEST_WAV = 2**32 - 2**16  # bytes, beyond which it takes RF64's header
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from wordbind.contract import Operator
+from wordbind.data.events import Symbol
+from wordbind.dsl.operator import Operator
 from wordbind.errors import WordbindError
-from wordbind.events import Symbol
 from wordbind.models.hmm import Gaussian
 from wordbind.operators import CHMM, LVQ, Concepts, HMMClusterer, Lexicon, Vocabulary
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from wordbind.data.plain import from_plain
 from wordbind.errors import WordbindError, unknown
-from wordbind.model import Model
 from wordbind.models.arrays import Floats
-from wordbind.models.generation import RATE, UnsafeError, generate, starting_from
 from wordbind.models.kinematics import Arm
 from wordbind.models.lexicon import Lexicon
+from wordbind.models.motion.generation import RATE, UnsafeError, generate, starting_from
 from wordbind.models.planning import plan
-from wordbind.models.robot import JOINTS
-from wordbind.plain import from_plain
+from wordbind.models.robots.icub import JOINTS
+from wordbind.state.model import Model
 
 REST = 1.0  # seconds of stillness at either end, so that a table can be imported and recognised as it is
 

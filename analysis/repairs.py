@@ -9,15 +9,15 @@ from typing import Any, NamedTuple, Self
 from wordbind import operators
 from wordbind.analysis import learners
 from wordbind.analysis.learners import Learner
+from wordbind.data.events import Revision
 from wordbind.errors import WordbindError, unknown
-from wordbind.events import Revision
 from wordbind.files import StrPath
-from wordbind.memory import check_pipeline, restore
-from wordbind.model import Model, pass_on_name
 from wordbind.pipeline import Pipeline
+from wordbind.state.compatibility import check_pipeline, restore
+from wordbind.state.model import Model, pass_on_name
 
 
-class Entry(NamedTuple):
+class ListedEntry(NamedTuple):
     step: str
     symbol: int | str
     name: str | None
@@ -60,9 +60,9 @@ class Repair:
             steps[name] = replace(steps[name], state=learner.snapshot("learned"), summary=learner.summary())
         return Model(self._original.pipeline, steps)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListedEntry]:
         return [
-            Entry(step, symbol, names.get(str(symbol)), takes)
+            ListedEntry(step, symbol, names.get(str(symbol)), takes)
             for step, names in self._names.items()
             for symbol, takes in (self._takes(step) or dict.fromkeys(names)).items()
         ]

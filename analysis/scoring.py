@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from wordbind.data.events import Symbol
 from wordbind.errors import WordbindError
-from wordbind.events import Symbol
 
 Row = Mapping[str, Any]
 STRETCHES = 10  # of the learning curve

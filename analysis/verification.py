@@ -7,13 +7,13 @@ from io import StringIO
 from itertools import zip_longest
 from json import loads
 
+from wordbind.display.text import counted
 from wordbind.errors import WordbindError
-from wordbind.phrases import counted
 from wordbind.pipeline import Pipeline
 from wordbind.pipelines.catalogue import built_in, find, split_reference
 from wordbind.sinks import JsonLines
 from wordbind.sources import Recording
-from wordbind.sources.layout import EVENTS, PIPELINE_FILE, STARTING_MODEL, LiveRun
+from wordbind.storage.format import EVENTS, PIPELINE_FILE, STARTING_MODEL, LiveRun
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-WORDBIND = [sys.executable, "-m", "wordbind.cli"]
+WORDBIND = [sys.executable, "-m", "wordbind"]
 
 
 def timed(*arguments: object, **environment: str) -> tuple[float, float]:

@@ -11,10 +11,10 @@ import numpy as np
 from tutoring import Tutoring, arguments
 
 from wordbind import Pipeline
-from wordbind.archive import write_archive
-from wordbind.models.voice import Voice
+from wordbind.models.audio.voice import Voice
 from wordbind.operators import Lexicon
 from wordbind.pipelines.standard import sounds
+from wordbind.state.archive import write_archive
 
 tutoring = Tutoring(arguments(__doc__).parse_args().folder)
 bench = tutoring.bench(0)

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from python_speech_features import mfcc
 
-from wordbind.models.spectra import Cepstra
+from wordbind.models.audio.spectra import Cepstra
 
 RATE, SIZE, HOP = 22_050, 512, 256
 peer = partial(mfcc, samplerate=RATE, winlen=SIZE / RATE, winstep=HOP / RATE, numcep=15, nfilt=30, nfft=SIZE)

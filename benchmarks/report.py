@@ -14,7 +14,7 @@ import pyarrow as pa
 from wordbind.recordings import DEMO
 from wordbind.sinks import record
 from wordbind.sources import Arrays, Recording
-from wordbind.sources.labels import moved
+from wordbind.sources.importers.labels import moved
 
 
 def an_hour(path: Path) -> Path:
@@ -38,7 +38,7 @@ def main() -> None:
             seconds = []
             for _ in range(2):
                 began = time.perf_counter()
-                command = [sys.executable, "-m", "wordbind.cli", "report", pipeline, recording, "--out", page]
+                command = [sys.executable, "-m", "wordbind", "report", pipeline, recording, "--out", page]
                 subprocess.run(
                     command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"OMP_NUM_THREADS": "1"}
                 )

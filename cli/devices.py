@@ -12,14 +12,14 @@ from wordbind.cli.terminal import say
 from wordbind.errors import WordbindError
 
 if TYPE_CHECKING:
-    from wordbind.facts import Side
-    from wordbind.feed import Feed
+    from wordbind.data.facts import Side
+    from wordbind.live.feed import Feed
 
 
 @click.command()
 def devices() -> None:
     """List the microphones and speakers."""
-    from wordbind.sources.portaudio import Direction, cards, portaudio
+    from wordbind.backends.portaudio import Direction, cards, portaudio
 
     titles: dict[Direction, str] = {"input": "Microphones", "output": "Speakers"}
     with portaudio() as audio:

@@ -7,8 +7,8 @@ import click
 from wordbind.cli.options import PATH, end_option, start_option
 from wordbind.cli.studying import Study, study_options
 from wordbind.cli.terminal import progress_bar
+from wordbind.display.text import counted
 from wordbind.errors import WordbindError
-from wordbind.phrases import counted
 
 
 @click.command()

@@ -11,7 +11,7 @@ from wordbind.cli.terminal import progress_bar, say
 from wordbind.errors import WordbindError
 
 if TYPE_CHECKING:
-    from wordbind.source import Stored
+    from wordbind.runtime.source import Stored
 
 FILE = click.Path(path_type=Path)
 

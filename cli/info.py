@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wordbind.display.text import counted, duration
 from wordbind.errors import unknown
-from wordbind.phrases import counted, duration
 
 if TYPE_CHECKING:
     from wordbind.sources import Recording
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 @click.option("--mermaid", is_flag=True, help="Print a pipeline as a Mermaid flowchart.")
 def info(subject: str, mermaid: bool) -> None:
     """Describe a recording, a model or a pipeline."""
-    from wordbind.model import Model
     from wordbind.pipelines.catalogue import built_in, find, split_reference
     from wordbind.sources import Recording
+    from wordbind.state.model import Model
 
     path = Path(subject)
     if mermaid or split_reference(subject)[0] or (subject in built_in() and not path.exists()):

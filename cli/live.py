@@ -21,8 +21,8 @@ from wordbind.cli.options import (
     voice,
 )
 from wordbind.cli.terminal import own_stderr, say
+from wordbind.display.text import duration
 from wordbind.errors import WordbindError
-from wordbind.phrases import duration
 
 if TYPE_CHECKING:
     from wordbind import Sink
@@ -60,11 +60,11 @@ def live(
 ) -> None:
     """Run a pipeline on a microphone and a robot, and record the session."""
     from wordbind import Live
-    from wordbind.cli.running import Tally
+    from wordbind.cli.running import EventCounter
     from wordbind.cli.status import Status
-    from wordbind.events import Reply
+    from wordbind.data.events import Reply
     from wordbind.sinks import Autosave, Commands, Perform, Recorder, YarpEvents
-    from wordbind.sources.layout import MODEL
+    from wordbind.storage.format import MODEL
 
     if folder and no_record:
         raise WordbindError("--record and --no-record contradict each other")
@@ -76,13 +76,13 @@ def live(
     feeds = devices.feeds(microphone="audio" in chosen.graph.inputs, keyboard="touch" in chosen.graph.inputs)
 
     status = Status(_greeting(folder))
-    tally = Tally(bool(options.log))
+    counter = EventCounter(bool(options.log))
     saves = [Autosave(folder / MODEL)] if folder else []
     saves += [Autosave(options.save, replace=options.continues())] if options.save else []
     replies = any(step.kind is Reply for step in chosen.graph.steps.values())
     if (move or speaker) and not replies:
         raise WordbindError(f"'{chosen.name}' neither moves nor speaks; `tutor` does")
-    sinks: list[Sink] = [tally, *voice((speaker or "") if replies else None, status.warn)]
+    sinks: list[Sink] = [counter, *voice((speaker or "") if replies else None, status.warn)]
     sinks += [YarpEvents(publish)] if publish else []
     sinks += [Commands(YarpEvents(send))] if send else []
     sinks += [*([Recorder(folder)] if folder else []), *saves, *options.sinks(status.show)]
@@ -93,7 +93,7 @@ def live(
     with own_stderr():
         model = chosen.run(source, sinks=sinks, **arguments).model
     if not options.as_json:
-        click.echo(f"\nRan for {duration(source.reached)}: {tally}." + f"\n\n{model}" * bool(model.steps))
+        click.echo(f"\nRan for {duration(source.reached)}: {counter}." + f"\n\n{model}" * bool(model.steps))
     if folder:
         say(f"The recording is in {folder}")
     for save in saves:
@@ -111,10 +111,9 @@ def record(
     folder: Path | None, devices: Devices, compliant: bool, no_mic: bool, note: str, seconds: float | None
 ) -> None:
     """Record a microphone and a robot, with no pipeline."""
-    from wordbind import Live, Pipeline
+    from wordbind import Input, Live, Pipeline
     from wordbind.cli.info import describe_recording
     from wordbind.cli.status import Status
-    from wordbind.dsl import every_input
     from wordbind.sinks import Recorder
     from wordbind.sources import Recording
 
@@ -124,7 +123,7 @@ def record(
     status = Status(_greeting(folder))
     sinks = [Recorder(folder, note, keep_run=False), *_compliance(compliant, devices), status]
     with own_stderr():
-        Pipeline(*every_input()).run(Live(feeds, seconds, status.warn), sinks=sinks, collect=False)
+        Pipeline(*map(Input, feeds)).run(Live(feeds, seconds, status.warn), sinks=sinks, collect=False)
     click.echo(describe_recording(Recording(folder)))
 
 

@@ -62,8 +62,8 @@ class RunOptions:
 
     def arguments(self) -> dict[str, Any]:
         """For `Pipeline.run`. Whatever can be refused is refused here, before the work starts."""
-        from wordbind.model import Model, check_destination
         from wordbind.sources import Recording
+        from wordbind.state.model import Model, check_destination
 
         if self.save:
             check_destination(self.save)

@@ -1,10 +1,10 @@
 """The demo's ending: the robot's replies, in the words of the labels."""
 
 from wordbind import Sink
-from wordbind.events import Event, Reply, Token
-from wordbind.item import Item
-from wordbind.run import Run
-from wordbind.source import Source, Stored
+from wordbind.data.events import Event, Reply, Token
+from wordbind.data.item import Item
+from wordbind.runtime.run import Run
+from wordbind.runtime.source import Source, Stored
 
 
 class Recalls(Sink):

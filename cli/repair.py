@@ -55,7 +55,7 @@ def repair() -> None:
 @pipeline_option
 def list_(model: Path, pipeline: str | None) -> None:
     """List the entries."""
-    from wordbind.phrases import aligned
+    from wordbind.display.text import aligned
 
     entries = Subject(model, pipeline).opened().entries()
     rows = [["" if cell is None else str(cell) for cell in entry] for entry in entries]

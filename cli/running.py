@@ -9,18 +9,18 @@ from contextlib import redirect_stdout
 import click
 
 from wordbind import Model, Pipeline, Sink
-from wordbind.blocks import Block
 from wordbind.cli.options import RunOptions
 from wordbind.cli.terminal import Outlasting, progress_bar
+from wordbind.data.blocks import Block
+from wordbind.data.events import Notice, Token
+from wordbind.data.item import Item
+from wordbind.data.port import Port
+from wordbind.display.text import counted, duration
 from wordbind.errors import WordbindError
-from wordbind.events import Notice, Token
-from wordbind.item import Item
-from wordbind.phrases import counted, duration
-from wordbind.sink import Port
-from wordbind.source import Source
+from wordbind.runtime.source import Source
 
 
-class Tally(Sink):
+class EventCounter(Sink):
     """Counts events, and passes on how far the run has got."""
 
     def __init__(self, logged: bool, progress: Callable[[float], object] | None = None) -> None:
@@ -58,11 +58,11 @@ def run_and_report(
     output = Outlasting(sys.stdout) if options.save or options.log or options.rrd else sys.stdout
     with redirect_stdout(output):
         with progress_bar("Replaying", wanted=not printing) as report:
-            tally = Tally(bool(options.log), lambda until: length and report((until - source.start) / length))
-            all_sinks = [tally, *options.sinks(click.echo if events else None), *sinks]
+            counter = EventCounter(bool(options.log), lambda until: length and report((until - source.start) / length))
+            all_sinks = [counter, *options.sinks(click.echo if events else None), *sinks]
             model = pipeline.run(source, sinks=all_sinks, chunk=chunk, **arguments).model
         if not options.as_json:
-            summary = f"Replayed {duration(length)} in {duration(time.perf_counter() - began)}: {tally}."
+            summary = f"Replayed {duration(length)} in {duration(time.perf_counter() - began)}: {counter}."
             click.echo("\n" * events + summary + f"\n\n{model}" * bool(model.steps))
     options.keep(model)
     return model

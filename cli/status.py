@@ -10,13 +10,13 @@ import click
 import numpy as np
 
 from wordbind import Sink
-from wordbind.blocks import Block, Sound
-from wordbind.dsl import INPUTS
-from wordbind.events import Segment, Underway
-from wordbind.item import Item
-from wordbind.run import Run
-from wordbind.sink import Port
-from wordbind.source import Source
+from wordbind.data.blocks import Block, Sound
+from wordbind.data.events import Segment, Underway
+from wordbind.data.item import Item
+from wordbind.data.kinds import INPUTS
+from wordbind.data.port import Port
+from wordbind.runtime.run import Run
+from wordbind.runtime.source import Source
 
 REFRESH = 0.2  # seconds
 METER = 10  # cells, over 60 dB

@@ -23,10 +23,10 @@ from wordbind.cli.options import (
     start_option,
 )
 from wordbind.cli.terminal import progress_bar, say
-from wordbind.phrases import counted
+from wordbind.display.text import counted
 
 if TYPE_CHECKING:
-    from wordbind.source import Stored
+    from wordbind.runtime.source import Stored
 
 T = TypeVar("T")
 COUNT = click.IntRange(1)
@@ -54,7 +54,7 @@ class Study:
         """The recording, or a session assembled from a folder for each word."""
         from wordbind.sources import Clips, Recording
         from wordbind.sources.clips import clips_by_word
-        from wordbind.sources.layout import MANIFEST
+        from wordbind.storage.format import MANIFEST
 
         whole = not self.start and self.end is None
         if whole and not (self.recording / MANIFEST).exists() and clips_by_word(self.recording):
@@ -64,13 +64,15 @@ class Study:
         return Recording(self.recording, self.start, self.end)
 
     def run(self, analyse: Callable[..., T], pipeline: str, *more: object) -> T:
-        from wordbind.cli.running import Tally
+        from wordbind.cli.running import EventCounter
 
         chosen, source = configured(pipeline, self.settings), self.source()
         arguments = RunOptions(load=self.load, prime=self.prime, frozen=self.frozen).arguments() | {"collect": True}
         with progress_bar("Replaying") as report:
-            tally = Tally(True, lambda until: report((until - source.start) / (source.end - source.start or 1)))
-            return analyse(chosen, source, *more, sinks=[tally], **arguments)
+            counter = EventCounter(
+                True, lambda until: report((until - source.start) / (source.end - source.start or 1))
+            )
+            return analyse(chosen, source, *more, sinks=[counter], **arguments)
 
 
 study_options = bundled(

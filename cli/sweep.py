@@ -11,8 +11,8 @@ import click
 
 from wordbind.cli.options import PATH, assignments, configured, frozen_option, load_option, note_if_blank, set_option
 from wordbind.cli.terminal import progress_bar, say
+from wordbind.display.text import aligned, counted
 from wordbind.errors import WordbindError
-from wordbind.phrases import aligned, counted
 
 if TYPE_CHECKING:
     import pyarrow as pa

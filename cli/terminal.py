@@ -36,7 +36,7 @@ class Outlasting(io.StringIO):
 @contextmanager
 def own_stderr() -> Iterator[None]:
     """Keep standard error for our messages. PortAudio's threads write there whenever a sound device fails."""
-    from wordbind.sources.device import silence
+    from wordbind.backends.silence import silence
 
     if sys.stderr is not sys.__stderr__ or os.environ.get("WORDBIND_TRACEBACK"):
         yield

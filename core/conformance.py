@@ -12,17 +12,17 @@ from typing import Any
 
 import numpy as np
 
-from wordbind.archive import read_archive, write_archive
-from wordbind.blocks import Block, Regular, Series
-from wordbind.contract import Lifetime, Operator
-from wordbind.dsl import Stream
-from wordbind.events import Event
-from wordbind.item import Item
+from wordbind.data.blocks import Block, Regular, Series
+from wordbind.data.events import Event
+from wordbind.data.item import Item
+from wordbind.data.plain import to_plain
+from wordbind.dsl.operator import Lifetime, Operator
+from wordbind.dsl.streams import Stream
 from wordbind.pipeline import Pipeline
-from wordbind.plain import to_plain
-from wordbind.run import Run
-from wordbind.sink import Sink
-from wordbind.source import Stored, Tick
+from wordbind.runtime.run import Run
+from wordbind.runtime.sink import Sink
+from wordbind.runtime.source import Stored, Tick
+from wordbind.state.archive import read_archive, write_archive
 
 RESUMPTIONS = 12
 GROWTH = 1.3  # by how much state may grow in the second half of a long run

@@ -2,64 +2,29 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Collection, Sequence
+from contextlib import closing
 from copy import copy
-from dataclasses import replace
 from itertools import repeat
-from typing import Any
 
-from wordbind.drawing import as_mermaid, as_svg, as_text
-from wordbind.dsl import Stream
-from wordbind.errors import WordbindError, unknown
-from wordbind.feed import Feed
+from wordbind.display.notebook import folded, preformatted
+from wordbind.dsl.dataflow import Dataflow
+from wordbind.dsl.drawing import as_mermaid, as_svg, as_text
+from wordbind.errors import WordbindError
 from wordbind.files import StrPath
-from wordbind.graph import Graph
-from wordbind.live import Live
-from wordbind.memory import check_pipeline
-from wordbind.model import Model
-from wordbind.notebook import folded, preformatted
-from wordbind.rehearsal import rehearse
-from wordbind.result import Collector, Result
-from wordbind.run import Run
-from wordbind.sink import Sink
-from wordbind.source import Source
+from wordbind.live.feed import Feed
+from wordbind.live.session import Live
+from wordbind.live.warm_up import warm_up
+from wordbind.runtime.result import Collector, Result
+from wordbind.runtime.run import Run
+from wordbind.runtime.sink import Sink
+from wordbind.runtime.source import Source
+from wordbind.state.compatibility import check_pipeline
+from wordbind.state.model import Model
 
 
-class Pipeline:
-    """Everything that leads to some output streams.
-
-    Attributes:
-        operators: Each step's operator, by name. A run works on copies.
-        reference: What finds it again on the command line, if it came from a file.
-    """
-
-    def __init__(self, *outputs: Stream[Any], name: str = "pipeline") -> None:
-        if not outputs or not all(isinstance(output, Stream) for output in outputs):
-            raise WordbindError('a pipeline takes one or more streams, such as Input("audio") | ...')
-        self.name = name
-        self.reference: str | None = None
-        self.graph = Graph(outputs)
-        self.operators = {name: replace(step.operator, name=name) for name, step in self.graph.steps.items()}
-
-    def parameters(self) -> dict[str, Any]:
-        """Every value that `set` can change, as STEP.PARAMETER."""
-        return {f"{step}.{key}": value for step, op in self.operators.items() for key, value in op.settings().items()}
-
-    def set(self, values: Mapping[str, Any]) -> Pipeline:
-        """A copy with some parameters changed: `set({"word.threshold": -2})`. Text is read as the parameter's type."""
-        changes: dict[str, dict[str, Any]] = {}
-        for key, value in values.items():
-            step, _, parameter = key.partition(".")
-            if step not in self.operators:
-                raise unknown("step", step, self.operators)
-            if parameter not in self.operators[step].settings():
-                raise unknown("parameter", key, (known for known in self.parameters() if known.startswith(f"{step}.")))
-            changes.setdefault(step, {})[parameter] = _parsed(value) if isinstance(value, str) else value
-        changed = copy(self)
-        changed.operators = {name: replace(op, **changes.get(name, {})) for name, op in self.operators.items()}
-        return changed
+class Pipeline(Dataflow):
+    """Everything that leads to some output streams, ready to run."""
 
     def run(
         self,
@@ -99,7 +64,7 @@ class Pipeline:
         sinks, tap = [*sinks, collector], [tap] if isinstance(tap, str) else tap
         model = self._starting_model(load, prime)
         if isinstance(source, Live):
-            rehearse(self, source.streams)
+            warm_up(self, source.streams)
         with source.opened():
             run = Run(self, source.facts, start=source.start, sinks=sinks, tap=tap, model=model, frozen=frozen)
             for sink in sinks:
@@ -141,11 +106,3 @@ class Pipeline:
         if lacking := [name for name in names if name not in primer.steps]:
             raise WordbindError(f"the model of '{primer.pipeline}' has no step '{lacking[0]}' to prime from")
         return Model(self.name, {name: primer.steps[name] for name in names})
-
-
-def _parsed(text: str) -> Any:
-    """Read "none" and lists. Anything else is left for the parameter's annotation to read."""
-    if text.startswith("["):
-        with suppress(ValueError):
-            return json.loads(text)
-    return None if text.lower() in ("none", "null") else text

@@ -30,7 +30,7 @@ class Match(NamedTuple):
 
 
 @dataclass(kw_only=True)
-class Lexicon(ABC, Generic[E]):
+class CompetingHMMs(ABC, Generic[E]):
     """The winner takes the sequence and learns from it; a sequence that fits no entry becomes a new one."""
 
     threshold: float
@@ -77,7 +77,7 @@ class Lexicon(ABC, Generic[E]):
 
 
 @dataclass(kw_only=True)
-class CategoricalLexicon(Lexicon[Categorical]):
+class CategoricalLexicon(CompetingHMMs[Categorical]):
     """A lexicon of symbol strings ``(frames,)``. The defaults suit words spelled in 14 phones.
 
     >>> lexicon = CategoricalLexicon(states=2)
@@ -103,7 +103,7 @@ class CategoricalLexicon(Lexicon[Categorical]):
 
 
 @dataclass(kw_only=True)
-class GaussianLexicon(Lexicon[Gaussian]):
+class GaussianLexicon(CompetingHMMs[Gaussian]):
     """A lexicon of paths ``(frames, d)``. The defaults suit palm positions in metres, in gestures of about 0.4 m."""
 
     threshold: float = 4.2

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from wordbind.models.arrays import Floats
 from wordbind.models.compiled import kernel
-from wordbind.models.robot import JOINTS, check_hardware
+from wordbind.models.robots.icub import JOINTS, check_hardware
 
 
 class Link(NamedTuple):

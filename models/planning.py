@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordbind.models.arrays import Floats
-from wordbind.models.generation import RATE, REACH, UnsafeError, generate, slowed, starting_from, strays
-from wordbind.models.inverse_kinematics import solve
 from wordbind.models.kinematics import Arm
-from wordbind.models.robot import JOINTS
+from wordbind.models.motion.generation import RATE, REACH, UnsafeError, generate, slowed, starting_from, strays
+from wordbind.models.robots.icub import JOINTS
+from wordbind.models.robots.inverse_kinematics import solve
 
 TOLERANCE = 0.002  # metres by which the palm may miss its path
 LONGEST = 60.0  # seconds

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from wordbind.blocks import Level
-from wordbind.contract import In, Operator, Positive, Seconds, running
+from wordbind.data.blocks import Level
+from wordbind.data.events import Segment, Underway
+from wordbind.data.facts import Facts
+from wordbind.dsl.operator import In, Operator, Positive, Seconds, running
 from wordbind.errors import WordbindError
-from wordbind.events import Segment, Underway
-from wordbind.facts import Facts
 from wordbind.models.arrays import Floats
-from wordbind.models.trigger import Opened, Shut, Trigger
+from wordbind.models.signal.trigger import Opened, Shut, Trigger
 
 Cut = TypeVar("Cut", bound=Segment, covariant=True)
 

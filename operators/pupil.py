@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from wordbind.contract import Operator, Seconds, learned, running
+from wordbind.data.events import Command, Notice, Pair, Remark, Revision, Segment, Symbol, Token
+from wordbind.data.facts import Facts
+from wordbind.dsl.operator import Operator, Seconds, learned, running
 from wordbind.errors import WordbindError
-from wordbind.events import Command, Notice, Pair, Remark, Revision, Segment, Symbol, Token
-from wordbind.facts import Facts
 
 
 class Pupil(Operator[Pair, Command]):

@@ -19,7 +19,7 @@ from scipy.signal import lfilter, resample_poly
 
 from wordbind.models.arrays import Floats
 from wordbind.models.kinematics import Arm
-from wordbind.models.robot import JOINTS
+from wordbind.models.robots.icub import JOINTS
 
 VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 NOTE = "Synthetic: speech from the Piper voice en_US-ljspeech-medium, and generated joint angles."

@@ -1,11 +1,11 @@
+from .arm.compliant import Compliant as Compliant
+from .arm.perform import Perform as Perform
 from .autosave import Autosave as Autosave
 from .callback import Callback as Callback
 from .commands import Commands as Commands
-from .compliant import Compliant as Compliant
 from .console import Console as Console
 from .json_lines import JsonLines as JsonLines
 from .parquet_log import ParquetLog as ParquetLog
-from .perform import Perform as Perform
 from .recorder import Recorder as Recorder
 from .recording import record as record
 from .speak import Speak as Speak

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
+from wordbind.data.events import Reply, Segment
+from wordbind.data.facts import Facts
+from wordbind.data.item import Item
+from wordbind.data.port import Port
 from wordbind.errors import WordbindError
-from wordbind.events import Reply, Segment
-from wordbind.facts import Facts
-from wordbind.item import Item
-from wordbind.live import Live
+from wordbind.live.session import Live
 from wordbind.models.lexicon import Entry, Lexicon
-from wordbind.run import Run
-from wordbind.sink import Port, Sink
-from wordbind.source import Source
+from wordbind.runtime.run import Run
+from wordbind.runtime.sink import Sink
+from wordbind.runtime.source import Source
 
 STALE = 1.0  # seconds by which a live pipeline may lag before its answers come too late to give
 

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
+from wordbind.data.port import Port
 from wordbind.files import StrPath
-from wordbind.model import check_destination
-from wordbind.run import Run
-from wordbind.sink import Port, Sink
-from wordbind.source import Source
+from wordbind.runtime.run import Run
+from wordbind.runtime.sink import Sink
+from wordbind.runtime.source import Source
+from wordbind.state.model import check_destination
 
 
 class Autosave(Sink):

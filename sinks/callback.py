@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from wordbind.item import Item
-from wordbind.sink import Sink
+from wordbind.data.item import Item
+from wordbind.runtime.sink import Sink
 
 
 class Callback(Sink):

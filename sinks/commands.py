@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 
+from wordbind.data.events import Command
+from wordbind.data.item import Item
+from wordbind.data.port import Port
 from wordbind.errors import WordbindError
-from wordbind.events import Command
-from wordbind.item import Item
-from wordbind.run import Run
-from wordbind.sink import Port, Sink
+from wordbind.runtime.run import Run
+from wordbind.runtime.sink import Sink
+from wordbind.runtime.source import Source
 from wordbind.sinks.callback import Callback
-from wordbind.source import Source
 
 
 class Commands(Sink):

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from wordbind.events import Command, Concept, Event, Remark, Reply, Revision, Symbol, Token
-from wordbind.facts import Facts
-from wordbind.item import Item
-from wordbind.phrases import called
-from wordbind.sink import Port, Sink
+from wordbind.data.events import Command, Concept, Event, Remark, Reply, Revision, Symbol, Token
+from wordbind.data.facts import Facts
+from wordbind.data.item import Item
+from wordbind.data.port import Port
+from wordbind.display.text import called
+from wordbind.runtime.sink import Sink
 
 
 class Console(Sink):

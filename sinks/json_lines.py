@@ -5,9 +5,10 @@ import sys
 from collections.abc import Collection, Mapping
 from typing import Any, TextIO
 
-from wordbind.events import Event
-from wordbind.item import Item
-from wordbind.sink import Port, Sink
+from wordbind.data.events import Event
+from wordbind.data.item import Item
+from wordbind.data.port import Port
+from wordbind.runtime.sink import Sink
 
 _encode = json.JSONEncoder(default=lambda number: number.item()).encode
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wordbind.data.port import Port
 from wordbind.errors import WordbindError
 from wordbind.files import StrPath, atomically
-from wordbind.result import Collector
-from wordbind.run import Run
-from wordbind.sink import Port
-from wordbind.source import Source
-from wordbind.sources.layout import MANIFEST
+from wordbind.runtime.result import Collector
+from wordbind.runtime.run import Run
+from wordbind.runtime.source import Source
+from wordbind.storage.format import MANIFEST
 
 
 class ParquetLog(Collector):

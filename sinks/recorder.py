@@ -8,19 +8,20 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
+from wordbind.data.events import Event
+from wordbind.data.item import Item
+from wordbind.data.port import Port
 from wordbind.errors import WordbindError
-from wordbind.events import Event
 from wordbind.files import StrPath, atomically, occupied
-from wordbind.item import Item
-from wordbind.live import Live
-from wordbind.run import Run
-from wordbind.sink import Port, Sink
+from wordbind.live.session import Live
+from wordbind.runtime.run import Run
+from wordbind.runtime.sink import Sink
+from wordbind.runtime.source import Source
 from wordbind.sinks.json_lines import as_json
 from wordbind.sinks.recording import refuse_if_occupied, stretch, write_stream
-from wordbind.source import Source
-from wordbind.sources.journal import entry, journal_path
-from wordbind.sources.layout import EVENTS, MANIFEST, PIPELINE_FILE, STARTING_MODEL, LiveRun, Manifest
 from wordbind.sources.recording import Recording
+from wordbind.storage.format import EVENTS, MANIFEST, PIPELINE_FILE, STARTING_MODEL, LiveRun, Manifest
+from wordbind.storage.journal import entry, journal_path
 
 
 class Recorder(Sink):
@@ -53,7 +54,7 @@ class Recorder(Sink):
         self._open = {name: self._files.enter_context(io.FileIO(path, "x")) for name, path in paths.items()}
         self.manifest = Manifest(dict(self.live.facts), None, note=self.note, run=self._kept_run())
         self.manifest.write(self.path)
-        self.live.witnesses.append(lambda stream, item: self._append(stream, entry(item)))
+        self.live.monitors.append(lambda stream, item: self._append(stream, entry(item)))
 
     def write(self, stream: str, item: Item) -> None:
         if isinstance(item, Event):

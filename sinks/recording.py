@@ -8,14 +8,14 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordbind.blocks import Block, Regular, Series
+from wordbind.data.blocks import Block, Regular, Series
+from wordbind.data.facts import Facts
 from wordbind.errors import WordbindError
-from wordbind.facts import Facts
 from wordbind.files import StrPath, atomically, occupied
-from wordbind.source import Stored
-from wordbind.sources.labels import moved, within
-from wordbind.sources.layout import LABELS, Manifest, encode, parquet_options
+from wordbind.runtime.source import Stored
+from wordbind.sources.importers.labels import moved, within
 from wordbind.sources.recording import Recording
+from wordbind.storage.format import LABELS, Manifest, encode, parquet_options
 
 GROUP = 1 << 20  # values to a row group
 

@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
+from wordbind.backends.portaudio import RATES, cards, choose, open_stream, portaudio
+from wordbind.data.events import Utterance
+from wordbind.data.port import Port
 from wordbind.errors import WordbindError
-from wordbind.events import Utterance
 from wordbind.files import StrPath, atomically
-from wordbind.live import LOG
+from wordbind.live.session import LOG
 from wordbind.models.arrays import Singles
 from wordbind.models.lexicon import Entry
-from wordbind.models.resampling import resample
-from wordbind.sink import Port
+from wordbind.models.signal.resampling import resample
 from wordbind.sinks.answering import Answering
-from wordbind.sources.layout import FULL_SCALE
-from wordbind.sources.portaudio import RATES, cards, choose, open_stream, portaudio
+from wordbind.storage.format import FULL_SCALE
 
 PAUSE = 0.5  # seconds after each word in a file
 

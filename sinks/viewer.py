@@ -15,16 +15,17 @@ from typing import Any
 
 import numpy as np
 
-from wordbind.blocks import Block, Hand, Series, Sound
+from wordbind.data.blocks import Block, Hand, Series, Sound
+from wordbind.data.events import Event, Mark, Notice, Remark, Revision, Segment, Token
+from wordbind.data.item import Item
+from wordbind.data.port import Port
+from wordbind.display.text import called
 from wordbind.errors import WordbindError, require_extra
-from wordbind.events import Event, Mark, Notice, Remark, Revision, Segment, Token
 from wordbind.files import StrPath, atomically, require_suffix
-from wordbind.item import Item
-from wordbind.phrases import called
-from wordbind.run import Run
-from wordbind.sink import Port, Sink
+from wordbind.runtime.run import Run
+from wordbind.runtime.sink import Sink
+from wordbind.runtime.source import Source
 from wordbind.sinks.console import describe
-from wordbind.source import Source
 
 TIMELINE = "time"
 INTERVAL = 0.1  # seconds of data that are sent at once

@@ -6,11 +6,12 @@ import threading
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from wordbind.backends.yarp.network import network
+from wordbind.data.events import Event
+from wordbind.data.item import Item
+from wordbind.data.port import Port
 from wordbind.errors import WordbindError
-from wordbind.events import Event
-from wordbind.item import Item
-from wordbind.sink import Port, Sink
-from wordbind.sources.yarp_network import network
+from wordbind.runtime.sink import Sink
 
 BACKLOG = 1000
 LINGER = 2.0  # seconds to wait at the end for a reader that has fallen behind

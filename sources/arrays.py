@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordbind.blocks import Series, Sound
-from wordbind.dsl import INPUTS
+from wordbind.data.blocks import Series, Sound
+from wordbind.data.events import Mark
+from wordbind.data.facts import Facts, Side
+from wordbind.data.kinds import INPUTS
 from wordbind.errors import WordbindError
-from wordbind.events import Mark
-from wordbind.facts import Facts, Side
-from wordbind.source import Stored
+from wordbind.runtime.source import Stored
 from wordbind.sources.streams import series_facts, sound_facts, typical_rate
 from wordbind.sources.units import check_values
 

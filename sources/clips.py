@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wordbind.blocks import Sound
+from wordbind.data.blocks import Sound
 from wordbind.errors import WordbindError
 from wordbind.files import StrPath
 from wordbind.models.arrays import Floats
-from wordbind.source import Stored
+from wordbind.runtime.source import Stored
 from wordbind.sources.arrays import as_sound
-from wordbind.sources.audio_file import AudioFile
-from wordbind.sources.layout import LABELS
+from wordbind.sources.importers.sound_file import AudioFile
 from wordbind.sources.streams import sound_facts
+from wordbind.storage.format import LABELS
 
 SUFFIXES = {".wav", ".flac", ".ogg", ".opus", ".mp3"}
 LEAD, PAUSES = 2.0, (1.0, 1.8)  # seconds before the first clip, and after each

@@ -9,17 +9,17 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wordbind.blocks import Block, Series, Sound
+from wordbind.data.blocks import Block, Series, Sound
+from wordbind.data.facts import Side
+from wordbind.display.text import duration
 from wordbind.errors import WordbindError
-from wordbind.facts import Side
 from wordbind.files import StrPath
-from wordbind.phrases import duration
-from wordbind.source import Stored
-from wordbind.sources.alignment import align
-from wordbind.sources.audio_file import BATCH, AudioFile
-from wordbind.sources.dumper import DumpedSound, is_dump
-from wordbind.sources.labels import moved, read_labels
-from wordbind.sources.series_file import SeriesFile
+from wordbind.runtime.source import Stored
+from wordbind.sources.importers.alignment import align
+from wordbind.sources.importers.dumper import DumpedSound, is_dump
+from wordbind.sources.importers.labels import moved, read_labels
+from wordbind.sources.importers.series_file import SeriesFile
+from wordbind.sources.importers.sound_file import BATCH, AudioFile
 from wordbind.sources.units import Units
 
 DIGITS = 6  # a Unix time holds no more as a float

@@ -12,12 +12,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordbind.blocks import Block, rows_before
+from wordbind.data.blocks import Block, rows_before
 from wordbind.errors import WordbindError, unknown
 from wordbind.files import StrPath
-from wordbind.source import Stored, Tick
-from wordbind.sources.journal import journal_end, journal_path, read_journal
-from wordbind.sources.layout import Manifest, decode
+from wordbind.runtime.source import Stored, Tick
+from wordbind.storage.format import Manifest, decode
+from wordbind.storage.journal import journal_end, journal_path, read_journal
 
 BATCH = 1 << 19  # samples of sound to a block; numpy asks for huge pages for more, which are slow to come
 ROWS = 1 << 14  # to a block of another stream: minutes' worth, and few enough that the first do not hold up the start

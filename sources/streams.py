@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from wordbind.data.facts import Facts, Side, numbered
 from wordbind.errors import WordbindError
-from wordbind.facts import Facts, Side, numbered
 from wordbind.models.arrays import Floats
-from wordbind.models.robot import ARM_PORT, JOINTS, TORSO, check_hardware
+from wordbind.models.robots.icub import ARM_PORT, JOINTS, TORSO, check_hardware
 
 COLUMNS = {"joints": (JOINTS, ARM_PORT), "torso": (TORSO,), "hand": (("x", "y", "z"),)}
 RATES = range(1_000, 384_001)

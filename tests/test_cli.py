@@ -11,8 +11,8 @@ import soundfile
 import synthetic
 
 from wordbind import Model
-from wordbind import model as model_format
 from wordbind.sources import Recording
+from wordbind.state import model as model_format
 
 PIPELINE_FILE = """
 from wordbind import Input, Pipeline, Segment, Token
@@ -36,7 +36,7 @@ def test_json_is_the_same_at_any_chunk_size(cli, session, pipeline):
 
 
 def test_json_is_the_same_in_another_process(cli, session):
-    command = [sys.executable, "-m", "wordbind.cli", "replay", "grounding", session, "--json"]
+    command = [sys.executable, "-m", "wordbind", "replay", "grounding", session, "--json"]
     assert subprocess.run(command, capture_output=True, text=True).stdout == cli(*command[3:]).out != ""
 
 
@@ -194,7 +194,7 @@ def test_output_that_cannot_be_made_is_refused_before_the_work(cli, session, tmp
 
 @pytest.mark.parametrize("output", [[], ["--json"], ["--events"]])
 def test_the_model_is_saved_though_nobody_reads_the_output(session, tmp_path, output):
-    command = [sys.executable, "-m", "wordbind.cli", "replay", "words", session, "--save", tmp_path / "model"]
+    command = [sys.executable, "-m", "wordbind", "replay", "words", session, "--save", tmp_path / "model"]
     with subprocess.Popen([*command, *output], stdout=subprocess.PIPE) as process:
         process.stdout.close()
     assert process.returncode == 0

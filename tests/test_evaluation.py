@@ -10,7 +10,7 @@ from wordbind.analysis import evaluate, score
 from wordbind.pipelines import grounding
 from wordbind.sinks import record
 from wordbind.sources import Clips, Recording
-from wordbind.sources.labels import read_labels
+from wordbind.sources.importers.labels import read_labels
 
 TABLE_4_1 = {word: {symbol: 8} for symbol, word in enumerate("abcdefghijkl")} | {
     "d": {0: 1, 3: 5, 9: 2},

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordbind import WordbindError
-from wordbind.models.robot import JOINTS
+from wordbind.models.robots.icub import JOINTS
 from wordbind.pipelines import actions, words
 from wordbind.sinks import record
-from wordbind.sources import Files, series_file
+from wordbind.sources import Files
+from wordbind.sources.importers import series_file
 
 UNIX = 1_700_000_000.25
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)

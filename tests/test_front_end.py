@@ -8,9 +8,9 @@ from scipy import signal
 
 from wordbind import Input, Pipeline
 from wordbind.conformance import check
-from wordbind.models.filters import Window, lowpass
+from wordbind.models.audio.spectra import Cepstra
 from wordbind.models.kinematics import Arm
-from wordbind.models.spectra import Cepstra
+from wordbind.models.signal.filters import Window, lowpass
 from wordbind.operators import Bandpass, EnergyGate, Framer, ICubKinematics, Mono, MotionGate, Resampler
 from wordbind.pipelines import standard
 from wordbind.recordings import DEMO

@@ -8,9 +8,9 @@ from synthetic import RATE, REST, same_grouping
 
 from wordbind import Input, Pipeline, pipelines
 from wordbind.conformance import check
-from wordbind.models.filters import gaussian
-from wordbind.models.strokes import standardised, strokes
-from wordbind.models.voice import Voice
+from wordbind.models.audio.voice import Voice
+from wordbind.models.motion.strokes import standardised, strokes
+from wordbind.models.signal.filters import gaussian
 from wordbind.operators import Lexicon, MotionGate, PathFeatures, Sequences
 from wordbind.pipelines import standard
 from wordbind.sources import Arrays

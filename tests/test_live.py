@@ -13,27 +13,28 @@ import synthetic
 
 from wordbind import Facts, Input, Live, Pipeline, WordbindError
 from wordbind.analysis import verify
-from wordbind.feed import Feed, Packet
-from wordbind.merger import Merger
+from wordbind.backends.yarp import network as yarp_network
+from wordbind.live.feed import Feed, Packet
+from wordbind.live.multiplexer import Multiplexer
 from wordbind.pipelines import grounding
 from wordbind.pipelines.catalogue import find
 from wordbind.sinks import Autosave, Callback, Recorder
-from wordbind.sources import Pushed, Recording, yarp_network
+from wordbind.sources import Pushed, Recording
 
 FACTS = {"audio": Facts(1000, ("a",)), "hand": Facts(100, ("x",)), "marks": Facts()}
 
 
 def merge(audio, hand):
-    """Play packets, each (arrival, values, stamps, after a loss), into a merger that ticks every 0.2 s."""
-    merger, out = Merger(FACTS, began=0.0), {stream: [] for stream in FACTS}
+    """Play packets, each (arrival, values, stamps, after a loss), into a multiplexer that ticks every 0.2 s."""
+    multiplexer, out = Multiplexer(FACTS, began=0.0), {stream: [] for stream in FACTS}
     due = {}
     for stream, packets in {"audio": audio, "hand": hand}.items():
         for packet in packets:
             due.setdefault((int(packet[0] / 0.2) + 1, stream), []).append(Packet(*packet))
     for step in range(1, max(due)[0] + 1):
         for stream in ("audio", "hand"):
-            merger.take(stream, due.get((step, stream), []))
-        for stream, items in merger.tick(0.2 * step).items.items():
+            multiplexer.take(stream, due.get((step, stream), []))
+        for stream, items in multiplexer.tick(0.2 * step).items.items():
             out[stream] += items
     sound, rows = (type(out[stream][0]).join(out[stream]) for stream in ("audio", "hand"))
     return sound, rows, [(mark.kind, mark.detail) for mark in out["marks"]]
@@ -165,7 +166,7 @@ NEWLY_LOADED = """
 import gc, numba, numpy as np
 from wordbind.pipelines.catalogue import find
 from wordbind.recordings import DEMO
-from wordbind.rehearsal import rehearse
+from wordbind.live.warm_up import warm_up
 from wordbind.sources import Arrays, Recording
 
 def loaded():
@@ -173,7 +174,7 @@ def loaded():
     return {(kernel.__name__, signature) for kernel in kernels for signature in kernel.signatures}
 
 for name, streams in [("words", ["audio"]), ("actions", ["joints"]), ("tutor", ["audio", "joints"])]:
-    rehearse(find(name), streams)
+    warm_up(find(name), streams)
     before = loaded()
     find(name).run(Recording(DEMO, end=60))
     find("words").run(Arrays(audio=(np.zeros((48_000, 2)), 48_000)))

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from wordbind import Input, Model, Pipeline, WordbindError
-from wordbind.events import Mark
+from wordbind.data.events import Mark
 from wordbind.pipelines import thesis_actions
 from wordbind.sinks import record
 from wordbind.sources import Arrays, Recording

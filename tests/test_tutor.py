@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from wordbind import Input, Pipeline, WordbindError
 from wordbind.analysis import perform
 from wordbind.conformance import check
-from wordbind.events import Concept, Mark, Pair, Token
-from wordbind.models.generation import RATE, UnsafeError, generate
-from wordbind.models.inverse_kinematics import solve
+from wordbind.data.events import Concept, Mark, Pair, Token
 from wordbind.models.kinematics import Arm
+from wordbind.models.motion.generation import RATE, UnsafeError, generate
 from wordbind.models.planning import Caps, plan
+from wordbind.models.robots.inverse_kinematics import solve
 from wordbind.operators import MotionGate, NotOwn, Responder
 from wordbind.pipelines import actions, thesis_actions, tutor
 from wordbind.sinks import Perform, Speak, record

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from wordbind.analysis.reports.findings import COLOURS, GREY, Card, Findings, probabilities
-from wordbind.events import Symbol
+from wordbind.data.events import Symbol
 from wordbind.models.arrays import Floats
 
 STYLE: dict[Any, Any] = {
@@ -81,7 +81,7 @@ def movement(findings: Findings, stream: str, card: Card) -> Figure:
 
 def matrices(findings: Findings, stream: str) -> Figure:
     """The thesis's figure 4.3: P(symbol | concept), without the rows that nothing uses."""
-    shares = probabilities(findings.witness.weights(stream))
+    shares = probabilities(findings.observer.weights(stream))
     concepts = sorted({concept for concept, _, _ in shares}, key=_order)
     rows = [_used(findings, stream, side) for side in (0, 1)]
     figure = Figure((2 * _inches(len(concepts)) + 1, _inches(max(map(len, rows)))), layout="constrained")
@@ -117,7 +117,7 @@ def symbols(findings: Findings) -> Figure:
 
 def histories(findings: Findings, stream: str) -> Figure:
     """The thesis's figure 4.5: P(symbol | concept) over time, for the concepts that came most often."""
-    moments = [*findings.witness.histories[stream].items, (findings.end, findings.witness.weights(stream))]
+    moments = [*findings.observer.histories[stream].items, (findings.end, findings.observer.weights(stream))]
     times, shares = [time for time, _ in moments], [probabilities(weights) for _, weights in moments]
     heard = Counter(event["symbol"] for event in findings.events[stream])
     concepts = sorted(sorted({key[0] for key in shares[-1]}, key=_order), key=lambda each: -heard[each])[:PANELS]
@@ -192,7 +192,7 @@ def _inches(cells: int) -> float:
 def _used(findings: Findings, stream: str, side: int) -> list[Symbol]:
     """The symbols of a side that came in this run, or that a concept leans on."""
     came = {event[findings.sides(stream)[side]] for event in findings.events[stream]}
-    shares = probabilities(findings.witness.weights(stream))
+    shares = probabilities(findings.observer.weights(stream))
     used = {key[2] for key, share in shares.items() if key[1] == side and (key[2] in came or share > 0.2)}
     return sorted(used, key=_order)
 

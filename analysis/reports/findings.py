@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from wordbind.analysis.evaluation import Evaluation, symbolic, title
 from wordbind.analysis.learners import Weights, gaussians, takes_by_symbol
-from wordbind.analysis.reports.witness import Trace, Witness
-from wordbind.events import Concept, Event, Notice, Revision, Symbol, Token
+from wordbind.analysis.reports.observer import RunObserver, Trace
+from wordbind.data.events import Concept, Event, Notice, Revision, Symbol, Token
+from wordbind.display.text import called
 from wordbind.models.hmm import Gaussian
-from wordbind.phrases import called
 from wordbind.sinks.console import describe
 
 COLOURS = ["#3b7dd8", "#e8833a", "#3aa76d", "#d6536d", "#8e6bc9", "#2aa7b8"]
@@ -51,11 +51,11 @@ class Card:
 
 
 class Findings:
-    def __init__(self, witness: Witness, evaluation: Evaluation, labels: list[dict[str, Any]]) -> None:
-        self.witness, self.evaluation, self.labels = witness, evaluation, labels
-        self.result, self.pipeline = evaluation.result, witness.run.pipeline
-        self.start, self.end = witness.start, witness.end
-        ports = {name: port for name, port in witness.ports.items() if not issubclass(port.kind, Notice)}
+    def __init__(self, observer: RunObserver, evaluation: Evaluation, labels: list[dict[str, Any]]) -> None:
+        self.observer, self.evaluation, self.labels = observer, evaluation, labels
+        self.result, self.pipeline = evaluation.result, observer.run.pipeline
+        self.start, self.end = observer.start, observer.end
+        ports = {name: port for name, port in observer.ports.items() if not issubclass(port.kind, Notice)}
         self.events = {name: self.result[name].to_pylist() for name in ports if issubclass(ports[name].kind, Event)}
         self.symbolic = symbolic(self.pipeline, self.result)
         self.concepts = [stream for stream in self.symbolic if issubclass(ports[stream].kind, Concept)]
@@ -70,14 +70,14 @@ class Findings:
 
     def sides(self, stream: str) -> list[str]:
         """The streams that a concept joins."""
-        return [part.origin for part in self.witness.ports[stream].facts.parts]
+        return [part.origin for part in self.observer.ports[stream].facts.parts]
 
     def lanes(self) -> list[Lane]:
         """Gates and streams in the pipeline's order, then the labels."""
         lanes = []
-        for name in self.witness.run.operators:
-            if name in self.witness.traces:
-                lanes.append(Lane(name, self.witness.traces[name], []))
+        for name in self.observer.run.operators:
+            if name in self.observer.traces:
+                lanes.append(Lane(name, self.observer.traces[name], []))
             if name in self.events:
                 lanes.append(Lane(name, None, [self._span(name, event) for event in self.events[name]]))
         labelled = defaultdict(list)
@@ -86,7 +86,7 @@ class Findings:
         return [*lanes, *(Lane(name, None, spans) for name, spans in sorted(labelled.items()))]
 
     def cards(self, stream: str) -> list[Card]:
-        takes = self.witness.takes[stream]
+        takes = self.observer.takes[stream]
         most = sorted(takes, key=lambda symbol: -takes[symbol].sample.offered)[:CARDS]
         return [
             Card(
@@ -103,7 +103,7 @@ class Findings:
 
     def spatial(self, stream: str) -> bool:
         """Whether a stream's features begin with a position, so that its HMMs can be drawn among its paths."""
-        return self.witness.ports[stream].facts.columns[:3] == ("x", "y", "z")
+        return self.observer.ports[stream].facts.columns[:3] == ("x", "y", "z")
 
     def gaussians(self, stream: str, symbol: Symbol) -> list[Gaussian]:
         learner = self.result.operators[stream]
@@ -111,7 +111,7 @@ class Findings:
 
     def news(self) -> list[tuple[float, str]]:
         """The revisions and remarks."""
-        facts = self.witness.ports[Revision.stream].facts
+        facts = self.observer.ports[Revision.stream].facts
         revisions = [(row["decided"], describe("", Revision(**row), facts)) for row in self._revisions]
         remarks = [(row["decided"], f"{row['step']}: {row['text']}") for row in self.result["remark"].to_pylist()]
         return sorted(revisions + remarks)

@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 import numpy as np
 import soundfile
 
-from wordbind.analysis.reports.witness import Trace
+from wordbind.analysis.reports.observer import Trace
 from wordbind.models.arrays import Floats
 
 MP3_RATES = (8_000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000)

@@ -21,14 +21,14 @@ from matplotlib.figure import Figure
 from wordbind.analysis.evaluation import entries, judge, labels_of
 from wordbind.analysis.reports import figures, media
 from wordbind.analysis.reports.findings import Findings
-from wordbind.analysis.reports.witness import Witness
-from wordbind.drawing import as_svg
+from wordbind.analysis.reports.observer import RunObserver
+from wordbind.data.events import Movement, Utterance
+from wordbind.display.text import called, counted, duration
+from wordbind.dsl.drawing import as_svg
 from wordbind.errors import WordbindError, unknown
-from wordbind.events import Movement, Utterance
 from wordbind.files import StrPath, atomically, file_name, require_suffix
-from wordbind.phrases import called, counted, duration
 from wordbind.pipeline import Pipeline
-from wordbind.source import Stored
+from wordbind.runtime.source import Stored
 from wordbind.sources import Recording
 
 FORMATS = ("svg", "png")
@@ -39,12 +39,12 @@ def report(pipeline: Pipeline, source: Stored, labels: pa.Table | StrPath | None
     """Run a pipeline, with any arguments of `Pipeline.run`, and keep what there is to see and hear."""
     if source.end <= source.start:
         raise WordbindError("there is nothing to report on in a stretch of 0 s")
-    witness, rows = Witness(), labels_of(source, labels)
-    result = pipeline.run(source, sinks=[witness, *run.pop("sinks", ())], **run)
+    observer, rows = RunObserver(), labels_of(source, labels)
+    result = pipeline.run(source, sinks=[observer, *run.pop("sinks", ())], **run)
     recorded = (
         (source.path.resolve().name, source.manifest.note) if isinstance(source, Recording) else ("a session", "")
     )
-    return Report(Findings(witness, judge(pipeline, result, rows), rows), *recorded)
+    return Report(Findings(observer, judge(pipeline, result, rows), rows), *recorded)
 
 
 class Report:
@@ -130,11 +130,11 @@ def _drawings(findings: Findings) -> Iterator[tuple[str, Callable[[], Figure]]]:
         yield "timeline", partial(figures.timeline, findings)
     if findings.symbolic:
         yield "symbols", partial(figures.symbols, findings)
-    for stream in findings.witness.takes:
+    for stream in findings.observer.takes:
         cards = [card for card in findings.cards(stream) if isinstance(card.takes[0].segment, Movement)]
         for card in sorted(cards, key=lambda card: -card.heard)[:MOVEMENTS]:
             yield _movement_name(stream, card.symbol), partial(figures.movement, findings, stream, card)
-    for stream in filter(findings.witness.weights, findings.concepts):
+    for stream in filter(findings.observer.weights, findings.concepts):
         yield f"{stream}-matrices", partial(figures.matrices, findings, stream)
         yield f"{stream}-histories", partial(figures.histories, findings, stream)
     for stream in findings.evaluation.scores:

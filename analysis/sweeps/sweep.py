@@ -15,15 +15,15 @@ from typing import Any
 import pyarrow as pa
 
 from wordbind.analysis.sweeps.cluster import scattered
-from wordbind.analysis.sweeps.ledger import Ledger, Row
+from wordbind.analysis.sweeps.results import ResultsTable, Row
 from wordbind.analysis.sweeps.trial import Trial
+from wordbind.data.plain import to_plain
 from wordbind.errors import WordbindError
 from wordbind.files import StrPath, require_suffix
-from wordbind.memory import check_pipeline
-from wordbind.model import Model
 from wordbind.pipeline import Pipeline
-from wordbind.plain import to_plain
-from wordbind.sources.layout import Manifest
+from wordbind.state.compatibility import check_pipeline
+from wordbind.state.model import Model
+from wordbind.storage.format import Manifest
 
 MOST_RUNS = 100_000
 
@@ -66,18 +66,20 @@ def sweep(
         key: [pipeline.set({key: each}).parameters()[key] for each in values] for key, values in (grid or {}).items()
     }
     trial, plan = Trial(pipeline, model, frozen), _plan(paths, axes, seeds)
-    ledger = Ledger(None if out is None else require_suffix(out, ".parquet"), plan, _fingerprint(trial, list(axes)))
+    results = ResultsTable(
+        None if out is None else require_suffix(out, ".parquet"), plan, _fingerprint(trial, list(axes))
+    )
 
-    pending, total = ledger.pending(), len(ledger.plan)
+    pending, total = results.pending(), len(results.plan)
     tasks = [(run["recording"], _seeding(pipeline, run["seed"]) | {key: run[key] for key in axes}) for run in pending]
     done, progress = total - len(tasks), progress or (lambda *_: None)
     progress(done, total)
     serial = ([(place, trial(*task))] for place, task in enumerate(tasks))
     with closing(serial if workers == 0 or not tasks else scattered(trial, tasks, scheduler, workers)) as batches:
         for batch in batches:
-            ledger.add([(pending[place], figures) for place, figures in batch])
+            results.add([(pending[place], figures) for place, figures in batch])
             progress(done := done + len(batch), total)
-    return ledger.table()
+    return results.table()
 
 
 def seeded(pipeline: Pipeline) -> list[str]:

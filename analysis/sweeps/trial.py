@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wordbind.analysis.evaluation import entries, judge, labels_of, symbolic
-from wordbind.model import Model
 from wordbind.pipeline import Pipeline
 from wordbind.pipelines.catalogue import find
+from wordbind.runtime.wiring import describe
 from wordbind.sources import Recording
-from wordbind.wiring import describe
+from wordbind.state.model import Model
 
 FIGURES = ("takes", "error", "purity", "missed", "unknown", "surplus", "accepted")
 _importing = threading.Lock()

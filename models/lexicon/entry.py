@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.models.arrays import Floats, Singles
-from wordbind.models.pacing import FRAMES, pace
+from wordbind.models.signal.pacing import FRAMES, pace
 
 if TYPE_CHECKING:
     from wordbind.models.hmm import HMM, Gaussian

@@ -6,7 +6,7 @@ import numpy as np
 
 from wordbind.models.arrays import Floats, Singles
 from wordbind.models.compiled import fast_kernel, kernel, mean
-from wordbind.models.pacing import FRAMES, pace
+from wordbind.models.signal.pacing import FRAMES, pace
 
 VECTOR = 16  # values in the widest SIMD register
 LANES = 17 * VECTOR  # takes that are aligned side by side; with a power of two, their rows would collide in the cache

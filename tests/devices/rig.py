@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wordbind.blocks import Joints, Sound
-from wordbind.sinks.board import DIRECT, Board
+from wordbind.backends.yarp.board import DIRECT, Board
+from wordbind.data.blocks import Joints, Sound
 
 ARM = "/icubSim/right_arm"
 ARM_FILE = Path(__file__).parents[2] / "docs/fake-arm.ini"
@@ -140,7 +140,7 @@ class Session:
     def __init__(self, folder, *arguments, wait=True):
         self.files = {name: Path(folder) / f"{name}.txt" for name in ("out", "err")}
         with self.files["out"].open("w") as out, self.files["err"].open("w") as err:
-            command = [sys.executable, "-m", "wordbind.cli", *map(str, arguments)]
+            command = [sys.executable, "-m", "wordbind", *map(str, arguments)]
             self.process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=out, stderr=err)
         if wait:
             eventually(lambda: "Ctrl-C stops" in self.err or self.process.poll() is not None, 120)

@@ -6,7 +6,7 @@ import rig
 import synthetic
 from rig import eventually
 
-from wordbind.sources.yarp_network import network
+from wordbind.backends.yarp.network import network
 
 
 def test_a_key_corrects_and_only_what_is_recognised_is_sent(pulse, names, start, cli, tmp_path):

@@ -12,8 +12,8 @@ import synthetic
 from rig import ARM, eventually
 
 from wordbind import Model
+from wordbind.backends.yarp.board import Board
 from wordbind.recordings import DEMO
-from wordbind.sinks.board import Board
 from wordbind.sources import Recording
 
 

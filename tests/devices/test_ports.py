@@ -11,16 +11,15 @@ import soundfile
 import synthetic
 from rig import ARM, eventually
 
-from wordbind import Live, Pipeline
-from wordbind.dsl import every_input
+from wordbind import Input, Live, Pipeline
+from wordbind.backends.yarp.network import network
 from wordbind.pipelines import words
 from wordbind.sinks import Callback, YarpEvents
 from wordbind.sources import Arrays, Microphone, YarpHand, YarpJoints, YarpSound, YarpTouch
-from wordbind.sources.yarp_network import network
 
 
 def capture(seconds=1, sinks=(), **feeds):
-    return Pipeline(*every_input()).run(Live(feeds, seconds), sinks=sinks)
+    return Pipeline(*map(Input, feeds)).run(Live(feeds, seconds), sinks=sinks)
 
 
 @contextmanager

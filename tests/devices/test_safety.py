@@ -15,11 +15,11 @@ import synthetic
 from rig import ARM, eventually
 
 from wordbind import Sink, WordbindError
+from wordbind.backends.yarp.board import Board
 from wordbind.models.planning import Caps
 from wordbind.pipelines import actions, tutor, words
 from wordbind.recordings import DEMO
 from wordbind.sinks import Compliant, Perform
-from wordbind.sinks.board import Board
 from wordbind.sources import Arrays, Recording
 
 REST = synthetic.angles(synthetic.REST[None])[0]

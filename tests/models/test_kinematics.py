@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from wordbind.models.kinematics import Arm
-from wordbind.models.robot import JOINTS
+from wordbind.models.robots.icub import JOINTS
 
 ORACLE = Path(__file__).parents[3] / "shared/robot/icub_fk_oracle.csv"
 VERSIONS = ["1", "1.7", "2", "2.5", "3"]

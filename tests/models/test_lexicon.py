@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from synthetic import same_grouping
 
+from wordbind.data.plain import from_plain, to_plain
 from wordbind.models.lexicon import Lexicon
 from wordbind.models.lexicon.tally import DISTANCE, NONE
 from wordbind.models.lexicon.warping import BAND, IDENTICAL, LANES, STALL, UNRELATED, Bank, as_frames
-from wordbind.models.pacing import FRAMES, pace
-from wordbind.plain import from_plain, to_plain
+from wordbind.models.signal.pacing import FRAMES, pace
 
 
 class Tutor:

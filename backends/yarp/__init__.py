@@ -1,0 +1,1 @@
+"""YARP, the iCub's middleware."""

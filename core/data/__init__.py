@@ -1,0 +1,1 @@
+"""What flows along a stream, and what is known about it."""

@@ -1,0 +1,214 @@
+"""Events: things that happened between two times, and were known at a third."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Any, ClassVar, Literal, get_args, get_origin, get_type_hints
+
+from numpy.typing import NDArray
+
+from wordbind.data.facts import Facts
+from wordbind.data.item import Item
+
+Symbol = int | str | None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Event(Item):
+    """Times are seconds from the recording's start. Nothing after `decided` had any part in the event."""
+
+    start: float
+    end: float
+    decided: float
+
+    @classmethod
+    def columns(cls, facts: Facts) -> dict[str, type]:
+        """The name and type of each field of a record: those that hold a number or text, unless `repr=False`."""
+        return {name: _symbol_type(facts) if hint == Symbol else hint for name, hint in _scalar_fields(cls).items()}
+
+    def record(self, facts: Facts) -> dict[str, Any]:
+        """The event as a row of a table."""
+        return {name: getattr(self, name) for name in _scalar_fields(type(self))}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Segment(Event):
+    """A stretch that a gate cut out of a stream.
+
+    Attributes:
+        features: Shape (frames, columns). Steps replace these on the way to a lexicon.
+        raw: Shape (samples, columns): the signal from `start` to `end`, as `facts.raw` describes it.
+        whole: False if missing data, a limit or the edge of the recording cut it short.
+    """
+
+    features: NDArray[Any]
+    raw: NDArray[Any]
+    whole: bool = True
+
+
+class Utterance(Segment):
+    """A segment whose `raw` is sound."""
+
+
+class Movement(Segment):
+    """A segment whose `raw` is the palm's path in metres, then any columns that rode along with it."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Token(Event):
+    """One occurrence of a symbol. The symbol is None for "not something I know"; confidence is in 0 .. 1.
+
+    Attributes:
+        name: What the user has called the symbol. The runner fills it in from the loaded model.
+        take: The number by which a later `Revision` may refer to this occurrence.
+    """
+
+    symbol: Symbol
+    confidence: float = 1.0
+    name: str | None = None
+    segment: Segment | None = None
+    take: int | None = field(default=None, repr=False)
+
+    @staticmethod
+    def of(segment: Segment, symbol: Symbol, confidence: float = 1.0, take: int | None = None) -> Token:
+        """The token that names a segment."""
+        times: dict[str, Any] = {"start": segment.start, "end": segment.end, "decided": segment.decided}
+        return Token(**times, symbol=symbol, confidence=round(float(confidence), 4), segment=segment, take=take)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Pair(Event):
+    """Tokens of two streams that overlap in time, or a token of either that overlaps nothing."""
+
+    first: Token | None = None
+    second: Token | None = None
+
+    @property
+    def symbols(self) -> tuple[Symbol, Symbol]:
+        return self.first.symbol if self.first else None, self.second.symbol if self.second else None
+
+    @classmethod
+    def columns(cls, facts: Facts) -> dict[str, type]:
+        return super().columns(facts) | {part.origin: _symbol_type(part) for part in facts.parts}
+
+    def record(self, facts: Facts) -> dict[str, Any]:
+        return super().record(facts) | dict(zip((part.origin for part in facts.parts), self.symbols, strict=False))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Concept(Pair, Token):
+    """What a pair means. Where one side came alone, `recalled` is the other side's symbol that goes with it."""
+
+    recalled: Symbol = None
+
+    @classmethod
+    def joining(cls, pair: Pair, symbol: Symbol, confidence: float, recalled: Symbol = None) -> Concept:
+        """The concept that a pair stands for."""
+        return cls(**vars(pair), symbol=symbol, confidence=round(float(confidence), 4), recalled=recalled)
+
+    @classmethod
+    def columns(cls, facts: Facts) -> dict[str, type]:
+        return super().columns(facts) | {"recalled": str if any(part.named for part in facts.parts) else int}
+
+    def record(self, facts: Facts) -> dict[str, Any]:
+        """A column has one type, so where one side's symbols are names, a number that is recalled becomes text."""
+        recalled = None if self.recalled is None else self.columns(facts)["recalled"](self.recalled)
+        return super().record(facts) | {"recalled": recalled}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Command(Token):
+    """What a word means to a learner that has a teacher.
+
+    Attributes:
+        guess: What it took the word for, before learning from it.
+        taught: The teacher's symbol during the word, if any. Where that is learned, it is also the `symbol`.
+    """
+
+    guess: Symbol = None
+    taught: Symbol = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Reply(Token):
+    """The robot's answer to something that came alone: do or say entry `symbol` of the step named `lexicon`."""
+
+    lexicon: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Mark(Event):
+    """Something that happened around a live session and is kept as input, such as a gap in a stream."""
+
+    kind: str
+    detail: str = ""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Notice(Event):
+    """News about a stream, not an element of it. Any step may yield one; the runner fills in `step` and the times.
+
+    It is reported on a stream of its own, and passes down through every later step, which may heed it.
+    """
+
+    stream: ClassVar[str]
+
+    start: float = 0.0
+    end: float = 0.0
+    decided: float = 0.0
+    step: str = ""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Revision(Notice):
+    """A learner changed its entries: `symbol` was merged `into` another, had `into` split off, or was retired.
+
+    Or some of its takes were moved `into` another. For a split and a move, `takes` holds their `Token.take`.
+    """
+
+    stream = "revision"
+
+    change: Literal["merge", "split", "move", "retire"]
+    symbol: int
+    into: int | None = None
+    takes: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Remark(Notice):
+    """Something that the user should know."""
+
+    stream = "remark"
+
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Underway(Notice):
+    """A step has an event to come that starts at `since`, as when a gate is open. Infinity means that it has none."""
+
+    stream = "underway"
+
+    since: float
+
+
+def _symbol_type(facts: Facts) -> type:
+    return str if facts.named else int
+
+
+def _find_scalar_fields(kind: type) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    hints = get_type_hints(kind)
+    for name, hint in ((each.name, hints[each.name]) for each in fields(kind) if each.repr):
+        if hint == Symbol:
+            found[name] = hint
+        elif get_origin(hint) is Literal:
+            found[name] = type(get_args(hint)[0])
+        elif scalar := next((plain for plain in (bool, int, float, str) if hint in (plain, plain | None)), None):
+            found[name] = scalar
+    return found
+
+
+_scalar_fields: Callable[[type], dict[str, Any]] = cache(_find_scalar_fields)

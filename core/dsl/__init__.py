@@ -1,0 +1,1 @@
+"""The language in which pipelines and operators are written."""

@@ -1,0 +1,1 @@
+"""Devices as a source: everything that depends on the wall clock."""

@@ -1,0 +1,1 @@
+"""Running a pipeline: sources, wiring, sinks and results."""

@@ -1,0 +1,175 @@
+"""One run of a pipeline: fresh operators, wired up, fed tick by tick."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from typing import Any, Self
+
+from wordbind.data.events import Notice, Remark, Revision, Token, Underway
+from wordbind.data.facts import Facts
+from wordbind.data.item import Item
+from wordbind.data.port import Port
+from wordbind.dsl.dataflow import Dataflow
+from wordbind.dsl.operator import Operator
+from wordbind.errors import WordbindError, unknown
+from wordbind.runtime.receiver import Receiver
+from wordbind.runtime.source import Tick
+from wordbind.runtime.wiring import DIGITS, Agenda, Node, StepNode, describe
+from wordbind.state.compatibility import check_fit, remember, restore
+from wordbind.state.model import Model
+
+# Rounding may date an event of the next tick a hair before this tick's end.
+_MARGIN = 2 * 10.0**-DIGITS
+
+
+class Run:
+    """Use it as a context manager, which opens and closes the sinks; `feed` it ticks, then `finish`.
+
+    Attributes:
+        inputs: The streams of the source that the pipeline or a sink takes.
+        operators: The steps that run, by name.
+        names: For each step, what the user has called its symbols.
+        finished: Whether the input was worked through to its end.
+    """
+
+    finished = False
+
+    def __init__(
+        self,
+        pipeline: Dataflow,
+        facts: Mapping[str, Facts],
+        *,
+        start: float = 0.0,
+        sinks: Sequence[Receiver] = (),
+        tap: Collection[str] = (),
+        model: Model | None = None,
+        frozen: bool = False,
+    ) -> None:
+        self.pipeline, self.sinks, self.tap = pipeline, sinks, tap
+        self.frozen, self.loaded = frozen, model is not None
+        self.agenda = Agenda(start)
+        self.ports = {kind.stream: Port(kind, Facts()) for kind in (Revision, Remark, Underway)}
+        self._edges = pipeline.graph.resolve(facts)
+        self.inputs = [name for name in self._edges if name in pipeline.graph.inputs]
+        self.names: dict[str, dict[str, str]] = {}
+        self._nodes: dict[str, Node] = {}
+        self._steps: dict[str, StepNode] = {}
+        self._audience: dict[str, list[Receiver]] = {}
+        self._open_sinks = ExitStack()
+        for name in self._edges:
+            if name in self.inputs:
+                self._add(Node(name, pipeline.graph.inputs[name].kind, self.agenda), facts[name])
+            else:
+                self._add_step(name, model, frozen)
+        for name in sorted(self._steps):
+            for position, edge in enumerate(self._edges[name]):
+                self._steps[name].connect(position, self._nodes[edge.source], edge.feedback)
+                waits = len(self._edges[name]) > 1 or self._steps[name].sleeps
+                if waits and not edge.feedback:
+                    self._steps[name].watch(position, map(self._nodes.__getitem__, sorted(self._behind(edge.source))))
+        self._default_streams = [*self._reported(), *tap]
+
+    @property
+    def operators(self) -> dict[str, Operator[Any, Any]]:
+        return {name: node.operator for name, node in self._steps.items()}
+
+    def __enter__(self) -> Self:
+        wanted = [self._ports_of(sink) for sink in self.sinks]
+        with ExitStack() as opened:
+            for sink, ports in zip(self.sinks, wanted, strict=True):
+                sink.open(ports)
+                opened.callback(sink.close)
+                for stream in ports:
+                    self._audience.setdefault(stream, []).append(sink)
+            self._open_sinks = opened.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open_sinks.close()
+
+    def feed(self, tick: Tick) -> None:
+        for name in self.inputs:
+            for item in tick.items[name]:
+                self._nodes[name].send(item)
+        self.agenda.run(tick.until - _MARGIN)
+        self.agenda.reached = tick.until
+        for sink in self.sinks:
+            sink.advance(tick.until)
+
+    def finish(self) -> None:
+        """Flush every step, each after those that feed it."""
+        end = round(self.agenda.reached, DIGITS)
+        self.agenda.run(end)
+        self.agenda.now = max(self.agenda.now, end)
+        for node in self._steps.values():
+            self.agenda.drain()
+            node.flush()
+        self.agenda.drain()
+        self.finished = True
+
+    def model(self) -> Model:
+        """What has been learned so far."""
+        return remember(self.pipeline, self.operators, self.names)
+
+    def raw_facts(self, stream: str) -> Facts:
+        """Those of the signal that a stream's segments hold: the latest stated on the way here by first inputs."""
+        facts = self.ports[stream].facts
+        return self.raw_facts(self._edges[stream][0].source) if not facts.raw and self._edges[stream] else facts.source
+
+    def swap(self, operator: Operator[Any, Any]) -> None:
+        """Put an operator in the place of the one with its name."""
+        self._steps[operator.name].operator = operator
+
+    def _behind(self, stream: str) -> set[str]:
+        """A stream and all that lead to it, not counting feedback."""
+        return {stream}.union(*(self._behind(edge.source) for edge in self._edges[stream] if not edge.feedback))
+
+    def _add(self, node: Node, facts: Facts) -> None:
+        self._nodes[node.label], self.ports[node.label] = node, Port(node.kind, facts)
+        node.report = partial(self._report, node.label)
+
+    def _add_step(self, name: str, model: Model | None, frozen: bool) -> None:
+        operator = replace(self.pipeline.operators[name])
+        operator.frozen = frozen
+        # What comes back along a feedback edge is not built yet, so nothing is known of it.
+        operator.facts, *second = (Facts() if e.feedback else self.ports[e.source].facts for e in self._edges[name])
+        operator.second_facts = second[0] if second else None
+        names = self.names[name] = {}
+        if model and name in model.steps:
+            names |= model.steps[name].names
+            check_fit(model.steps[name], operator, self.pipeline)
+            restore(model.steps[name], operator)
+        try:
+            facts = operator.open() or operator.facts
+            if not model:
+                operator.check_learned()
+        except Exception as error:
+            raise WordbindError(f"step '{name}' cannot start: {describe(error)}") from error
+        self._steps[name] = StepNode(operator, self.pipeline.graph.steps[name].kind, self.agenda, names)
+        self._add(self._steps[name], facts)
+
+    def _reported(self) -> list[str]:
+        """The pipeline's outputs, every step that gives out symbols, and the notices."""
+        graph = self.pipeline.graph
+        outputs = {edge.source for output in graph.outputs for edge in graph.edges(output)}
+        symbolic = {name for name in self._steps if issubclass(self.ports[name].kind, Token)}
+        symbolic = {name for name in symbolic if self.ports[name].facts.origin in ("", name)}
+        return [*(name for name in self._edges if name in outputs | symbolic), Revision.stream, Remark.stream]
+
+    def _ports_of(self, sink: Receiver) -> dict[str, Port]:
+        streams = self._default_streams if sink.streams is None else sink.streams
+        for stream in streams:
+            if stream not in self.ports:
+                raise unknown("stream", stream, self.ports)
+        return {stream: self.ports[stream] for stream in streams}
+
+    def _report(self, stream: str, item: Item) -> None:
+        if isinstance(item, Notice):
+            if item.step != stream:
+                return
+            stream = item.stream
+        for sink in self._audience.get(stream, ()):
+            sink.write(stream, item)

@@ -1,0 +1,1 @@
+"""What was learned: the model, its file, and whether it fits a pipeline."""

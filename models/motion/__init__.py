@@ -1,0 +1,1 @@
+"""The maths of a hand's path."""

@@ -1,0 +1,1 @@
+"""Filters, buffers and triggers for any signal."""

@@ -1,0 +1,1 @@
+"""From sound to the features of an utterance."""

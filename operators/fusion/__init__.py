@@ -1,0 +1,1 @@
+"""Joining streams: pairs, concepts and replies."""

@@ -1,0 +1,80 @@
+"""The thesis's lexicon."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from wordbind.data.events import Segment, Token
+from wordbind.data.facts import Facts
+from wordbind.display.text import counted
+from wordbind.dsl.operator import Count, Index, Operator, Positive, learned
+from wordbind.models.competitive import CategoricalLexicon, CompetingHMMs, GaussianLexicon
+from wordbind.models.hmm import HMM, Categorical, Gaussian
+
+
+class HMMClusterer(Operator[Segment, Token]):
+    """Algorithm 1: the HMM that scores a segment best names it and learns from it, unless none reaches the threshold.
+
+    Then the segment founds a new entry, or gets None if learning is off. Entries are categorical where the features
+    are symbols and Gaussian otherwise. A parameter left at None takes the value that suits phones, or palm positions.
+
+    Args:
+        states: Of each left-to-right HMM.
+        threshold: The least log likelihood a frame that counts as a match.
+        step: Of RMLE.
+        first_passes, passes: Of RMLE, over an entry's first segment and over each later one.
+        floor: The least probability of a symbol, or the least variance in any direction.
+        capacity: The most entries.
+    """
+
+    states: Count = 7
+    threshold: float | None = None
+    step: Positive | None = None
+    first_passes: Index | None = None
+    passes: Index | None = None
+    floor: Positive | None = None
+    capacity: Count = 256
+
+    categorical: list[HMM[Categorical]] = learned(list)
+    gaussian: list[HMM[Gaussian]] = learned(list)
+    symbols: list[int] = learned(list)  # of each HMM; entries that were merged by hand share one
+    next_symbol: int = learned(int)
+    takes: dict[int, int] = learned(dict)
+
+    def open(self) -> Facts:
+        return self.facts.but(origin=self.name)
+
+    def process(self, segment: Segment) -> Iterator[Token]:
+        lexicon = self._lexicon()
+        sequence = segment.features[:, 0] if self.facts.alphabet else segment.features
+        learning = segment.whole and not self.frozen
+        winner, score = lexicon.learn(sequence) if learning else lexicon.recognise(sequence)
+        if winner == len(self.symbols):
+            self.symbols.append(self.next_symbol)
+            self.next_symbol += 1
+        symbol = None if winner is None else self.symbols[winner]
+        if learning and symbol is not None:
+            self.takes[symbol] = self.takes.get(symbol, 0) + 1
+        confidence = 0.0 if score is None else (1 + math.tanh((score - lexicon.threshold) / 2)) / 2
+        yield Token.of(segment, symbol, confidence)
+
+    def merge(self, symbol: int, into: int) -> None:
+        """Both HMMs go on competing, under one symbol."""
+        self.symbols = [into if each == symbol else each for each in self.symbols]
+        self.takes[into] += self.takes.pop(symbol)
+
+    def forget(self, symbol: int) -> None:
+        while symbol in self.symbols:
+            place = self.symbols.index(symbol)
+            del (self.categorical or self.gaussian)[place], self.symbols[place]
+        del self.takes[symbol]
+
+    def summary(self) -> list[str]:
+        takes = ", ".join(f"{symbol} ({count})" for symbol, count in self.takes.items())
+        return [counted(len(self.takes), "entry") + (f", with their takes: {takes}" if takes else "")]
+
+    def _lexicon(self) -> CompetingHMMs[Any]:
+        given = {name: value for name, value in self.parameters().items() if value is not None}
+        if self.facts.alphabet:
+            return CategoricalLexicon(models=self.categorical, symbols=self.facts.alphabet, **given)
+        return GaussianLexicon(models=self.gaussian, **given)

@@ -1,0 +1,1 @@
+"""From joints to the features of a movement."""

@@ -1,0 +1,1 @@
+"""Moving an arm, and letting it be guided, safely."""

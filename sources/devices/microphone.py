@@ -1,0 +1,59 @@
+"""A microphone."""
+
+import time
+from contextlib import ExitStack
+
+import numpy as np
+
+from wordbind.backends.portaudio import RATES, cards, choose, open_stream, portaudio, pyaudio
+from wordbind.backends.silence import silence
+from wordbind.errors import WordbindError
+from wordbind.sources.devices.device import Device
+from wordbind.sources.streams import sound_facts
+from wordbind.storage.format import FULL_SCALE
+
+DEAD_AFTER = 2.0  # seconds without sound
+
+
+class Microphone(Device):
+    """16-bit sound, mixed to one channel.
+
+    Args:
+        device: Its number or a part of its name, as `wordbind devices` lists them. None is the default one.
+        rate: The rate to ask for. A device that lacks it gives its own, which a pipeline's `Resampler` converts.
+    """
+
+    period = 0.25
+
+    def __init__(self, device: int | str | None = None, rate: int = 16_000) -> None:
+        super().__init__()
+        self.device, self.rate = device, rate
+        self._held = ExitStack()
+
+    def connect(self) -> None:
+        if self.stream != "audio":
+            raise WordbindError(f"a microphone gives audio, not {self.stream}")
+        audio = self._held.enter_context(portaudio())
+        card = choose(cards(audio, "input"), self.device, "input")
+        self._overflow = pyaudio().paInputOverflow
+        # After a loss only the same card will do, at the same rate. Its number may have changed.
+        rates = [self.rate] if hasattr(self, "facts") else [self.rate, card.rate, *RATES]
+        self._stream, self.rate, _ = open_stream(audio, card, "input", rates, stream_callback=self._hear)
+        self._held.callback(self._stream.close)
+        self.device, self.facts, self._heard = card.name, sound_facts(self.rate, 1, 16), time.monotonic()
+
+    def poll(self) -> bool:
+        return bool(self._stream.is_active()) and time.monotonic() - self._heard < DEAD_AFTER
+
+    def disconnect(self) -> None:
+        with silence:
+            self._held.close()
+
+    def _hear(self, data: bytes, count: int, _: object, status: int) -> tuple[None, int]:
+        if status & self._overflow:
+            self.report_loss()
+        self._heard = time.monotonic()
+        samples = np.frombuffer(data, np.int16).reshape(count, -1)
+        mono = samples if samples.shape[1] == 1 else samples.mean(axis=1, keepdims=True).round()
+        self.deliver(mono.astype(np.float32) / FULL_SCALE)
+        return None, 0  # paContinue

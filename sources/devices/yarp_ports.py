@@ -1,0 +1,166 @@
+"""Streams from YARP ports."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from wordbind.backends.yarp.network import local_name, network
+from wordbind.data.facts import Facts, Side, numbered
+from wordbind.errors import WordbindError
+from wordbind.sources.devices.device import Device
+from wordbind.sources.streams import COLUMNS, series_facts, side_of, sound_facts
+from wordbind.storage.format import FULL_SCALE
+
+FIRST_MESSAGE = 5.0  # seconds to wait for it
+NOMINAL_RATE = 100.0
+
+
+class _Port(Device):
+    """Reads every message of a port, with the sender's stamp."""
+
+    reader = "BufferedPortBottle"
+    suffixes: tuple[str, ...] = ()
+    streams: tuple[str, ...]
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name.rstrip("/")
+        self._port: Any = None
+
+    def describe(self, message: Any) -> Facts:
+        raise NotImplementedError
+
+    def receive(self, messages: Any) -> None:
+        """Deliver some (message, stamp), each of which is valid only until the next is read."""
+        raise NotImplementedError
+
+    def connect(self) -> None:
+        if self.stream not in self.streams:
+            raise WordbindError(f"{type(self).__name__} gives {' or '.join(self.streams)}, not {self.stream}")
+        yarp = network()
+        self._port, self._stamp = getattr(yarp, self.reader)(), yarp.Stamp()
+        self._port.setStrict(True)  # or only the newest message would be kept
+        names = [*(self.name + suffix for suffix in self.suffixes), self.name]
+        opened = self._port.open(local_name(f"{self.stream}:i"))
+        if not (opened and any(yarp.Network.connect(name, self._port.getName(), "tcp", True) for name in names)):
+            raise WordbindError(f"there is no YARP port {' or '.join(names)}; `yarp name list` shows what there is")
+        deadline = time.monotonic() + FIRST_MESSAGE
+        while (message := self._port.read(False)) is None:
+            if time.monotonic() > deadline or self._closing.wait(0.01):
+                raise WordbindError(f"{self.name} is connected but sends nothing; is its device running and started?")
+        facts = self.describe(message)
+        if getattr(self, "facts", facts) != facts:
+            raise WordbindError(f"{self.name} has come back with other data")
+        self.facts = facts
+
+    def poll(self) -> bool:
+        self.receive(self._messages())
+        return bool(self._port.getInputCount())
+
+    def disconnect(self) -> None:
+        if self._port:
+            self._port.close()
+            self._port = None
+
+    def _messages(self) -> Any:
+        # A blocking read holds Python's lock in some builds of the bindings, and freezes every thread.
+        while (message := self._port.read(False)) is not None:
+            yield message, self._stamp if self._port.getEnvelope(self._stamp) and self._stamp.isValid() else None
+
+
+class _Numbers(_Port):
+    """A port whose messages start with some numbers, or with a list of them."""
+
+    period = 0.06  # waking up is most of the cost, and the stamps keep the timing
+
+    def receive(self, messages: Any) -> None:
+        width, rows, stamps = len(self.facts.columns), [], []
+        for message, stamp in messages:
+            if len(numbers := _numbers(message)) >= width:
+                rows.append(numbers[:width])
+                stamps.append(stamp.getTime() if stamp else np.nan)
+        if rows:
+            self.deliver(np.array(rows), np.array(stamps) if np.isfinite(stamps).all() else None)
+
+
+class YarpJoints(_Numbers):
+    """An arm's or the torso's angles: `YarpJoints("/icub/right_arm")` reads its `state:o`, or its `stateExt:o`.
+
+    Args:
+        side: Which arm. None takes it from the name.
+        hardware: The iCub's version.
+    """
+
+    suffixes = ("/state:o", "/stateExt:o")
+    streams = ("joints", "torso")
+
+    def __init__(self, name: str, side: Side | None = None, hardware: str = "2") -> None:
+        super().__init__(name)
+        if side and side_of(name) not in (None, side):
+            raise WordbindError(f"{name} is not a {side} arm")
+        self.side, self.hardware = side or side_of(name) or "right", hardware
+
+    def describe(self, message: Any) -> Facts:
+        width, known = len(_numbers(message)), [len(names) for names in COLUMNS[self.stream]]
+        if self.stream == "joints" and width > known[0] and width not in known:
+            width = known[0]  # another hand on the same arm
+        return series_facts(self.stream, width, NOMINAL_RATE, self.side, self.hardware)
+
+
+class YarpHand(_Numbers):
+    """The palm's position from a Cartesian controller: `YarpHand("/icub/cartesianController/right_arm")`."""
+
+    suffixes = ("/state:o",)
+    streams = ("hand",)
+
+    def describe(self, message: Any) -> Facts:
+        return series_facts("hand", min(3, len(_numbers(message))), NOMINAL_RATE, side_of(self.name), None)
+
+
+class YarpTouch(_Numbers):
+    """Any port that streams numbers. `sensors` names its first columns; without it all are taken, and numbered."""
+
+    streams = ("touch",)
+
+    def __init__(self, name: str, sensors: Sequence[str] = ()) -> None:
+        super().__init__(name)
+        self.sensors = tuple(sensors)
+
+    def describe(self, message: Any) -> Facts:
+        width = len(_numbers(message))
+        if width < max(1, len(self.sensors)):
+            raise WordbindError(f"{self.name} sends {width} numbers a message, too few for {len(self.sensors) or 1}")
+        return Facts(NOMINAL_RATE, self.sensors or numbered("sensor_", width))
+
+
+class YarpSound(_Port):
+    """Sound from a port, such as an audio recorder's: `YarpSound("/mic")` reads `/mic/audio:o`."""
+
+    reader = "BufferedPortSound"
+    suffixes = ("/audio:o",)
+    streams = ("audio",)
+
+    def describe(self, message: Any) -> Facts:
+        self._count: int | None = None
+        return sound_facts(message.getFrequency(), message.getChannels(), 16)
+
+    def receive(self, messages: Any) -> None:
+        for sound, stamp in messages:
+            before, self._count = self._count, stamp.getCount() if stamp else None
+            if before is not None and self._count is not None and self._count > before + 1:
+                self.report_loss()
+            samples = np.array(sound.sound2VecInterleaved(), np.float32)
+            self.deliver(samples.reshape(-1, len(self.facts.columns)) / FULL_SCALE)
+
+
+def _numbers(bottle: Any) -> list[float]:
+    """The leading numbers. One call for the text is far quicker than one for each value."""
+    numbers = []
+    for word in (bottle.get(0).asList() or bottle).toString().split():
+        try:
+            numbers.append(float(word))
+        except ValueError:
+            break
+    return numbers

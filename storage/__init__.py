@@ -1,0 +1,1 @@
+"""The recording format and its journal, which sources and sinks share."""
