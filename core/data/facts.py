@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 Side = Literal["left", "right"]
@@ -28,6 +28,8 @@ class Facts:
         depth: For sound that came as integers, their bits.
         side: Which arm.
         hardware: The iCub's hardware version, such as "2.5".
+        urdf, tip: For another arm, its description, and the link that is its hand.
+        joint_units: Those in which such an arm's joints were given, where they have since been converted.
         lag: Seconds by which a row, or the start of a segment, may become known late.
         alphabet: Set where features are symbols: they lie in 0 .. alphabet - 1.
         raw: The facts of the signal that these rows or segments were made from.
@@ -52,6 +54,9 @@ class Facts:
     parts: tuple[Facts, ...] = ()
     groups: tuple[Group, ...] = ()
     kind: str = ""
+    urdf: str = field(default="", repr=False)
+    tip: str = ""
+    joint_units: str = ""
 
     @property
     def source(self) -> Facts:
