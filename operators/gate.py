@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from wordbind.data.blocks import Level
-from wordbind.data.events import Segment, Underway
+from wordbind.data.events import Notice, Remark, Segment, Underway
 from wordbind.data.facts import Facts
 from wordbind.dsl.operator import In, Operator, Positive, Seconds, running
 from wordbind.errors import WordbindError
@@ -50,7 +50,7 @@ class Gate(Operator[In, Cut]):
         self._rate, self._lag, self._delay = rate, lag, delay
         return Facts(rate=rate, lag=lag + delay + self.preroll + 1 / rate)
 
-    def watch(self, excess: Floats, index: int) -> Iterator[Cut | Underway]:
+    def watch(self, excess: Floats, index: int) -> Iterator[Cut | Notice]:
         """Take by how much each row's level exceeds the threshold, from row `index` on."""
         self.next_row = index + len(excess)
         return self._announce(self.trigger.scan(excess, index, self.rows(self.hangover), self.rows(self.longest)))
@@ -62,7 +62,7 @@ class Gate(Operator[In, Cut]):
             values = np.column_stack(np.broadcast_arrays(level, threshold))
             look(Level(times=times, values=values, quantity=quantity))
 
-    def flush(self) -> Iterator[Cut | Underway]:
+    def flush(self) -> Iterator[Cut | Notice]:
         return self._announce(self.trigger.interrupt(self.next_row))
 
     def rows(self, seconds: float) -> int:
@@ -80,7 +80,7 @@ class Gate(Operator[In, Cut]):
         first = self.next_row if self.trigger.first is None else self.trigger.first
         return self.span(first - 1, first)[0]
 
-    def _announce(self, changes: Iterable[Opened | Shut]) -> Iterator[Cut | Underway]:
+    def _announce(self, changes: Iterable[Opened | Shut]) -> Iterator[Cut | Notice]:
         for change in changes:
             decided = self.known(min(change.row, self.next_row - 1))
             if isinstance(change, Opened):
@@ -88,4 +88,12 @@ class Gate(Operator[In, Cut]):
                 continue
             if change.last - change.first + 1 >= self.rows(self.shortest) and (segment := self.cut(change)):
                 yield segment.but(decided=decided)
+            if change.last - change.first >= self.rows(self.longest):
+                yield Remark(text=self._too_long(change), decided=decided)
             yield Underway(since=math.inf, decided=decided)
+
+    def _too_long(self, shut: Shut) -> str:
+        return (
+            f"what began at {self.span(shut.first, shut.last)[0]:.2f} s lasts over {self.longest:g} s "
+            f"({self.name}.longest), so it teaches nothing, and all until the next pause is left out"
+        )

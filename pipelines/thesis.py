@@ -30,7 +30,9 @@ word = (
 
 palm = Either((Input("joints"), Input("torso", optional=True)) | ICubKinematics(name="kinematics"), Input("hand"))
 action = (
-    palm | MotionGate(rate=25) | HMMClusterer(5, threshold=4.2, step=4e-5, first_passes=10, passes=5, name="action")
+    palm
+    | MotionGate(rate=25, whole_pose=False)
+    | HMMClusterer(5, threshold=4.2, step=4e-5, first_passes=10, passes=5, name="action")
 )
 
 concept = (word, action) | OverlapSynchronizer(name="pairs") | CHMM(4, symbols=10, name="concept")

@@ -16,35 +16,39 @@ STILL = 1e-12  # metres
 
 
 def strokes(path: Floats, velocity_taps: Floats) -> Floats:
-    """Shape `(rows, 3)` to `(FRAMES, 6)`: the position, and the direction of travel times the path's size, in metres.
+    """Shape `(rows, d)` to `(FRAMES, 2 d)`: the place, and the direction of travel times the path's size.
 
     Pauses get no frames. Otherwise the spacing follows time more than distance, so that slow, careful stretches count.
     """
     rows = np.concatenate([path, centred(path, velocity_taps)], axis=1)
     frames = pace(rows, _to_headings(rows), FRAMES)
-    frames[:, 3:] *= HEADING * _size(frames)
+    frames[:, path.shape[1] :] *= HEADING * _size(frames)
     return frames
 
 
 def standardised(frames: Floats, position: bool, scale: bool, rotation: bool) -> Floats:
     """Take the chosen properties out of `strokes`. Where position counts, the start stays where it is."""
-    pivot = np.zeros(6)
-    pivot[:3] = frames[:, :3].mean(axis=0) if position else frames[0, :3]
+    places, _ = np.hsplit(frames, 2)
+    pivot = np.append(places.mean(axis=0) if position else places[0], np.zeros(places.shape[1]))
     local = frames - pivot
     if scale:
         local *= STANDARD_SIZE / _size(frames)
     if rotation:
-        local = np.einsum("tvi,ij->tvj", local.reshape(-1, 2, 3), _upright(frames[:, :3])).reshape(-1, 6)
+        local = np.einsum("tvi,ij->tvj", local.reshape(-1, 2, 3), _upright(places)).reshape(-1, 6)
     return local if position else local + pivot
 
 
 @kernel
 def _to_headings(rows: Floats) -> Floats:
-    """Scale the velocities in the last three columns to unit length, and give each row's weight."""
+    """Scale the velocities in the second half of the columns to unit length, and give each row's weight."""
     speeds, total, squares = np.empty(len(rows)), 0.0, 0.0
     for t, row in enumerate(rows):
-        speeds[t] = speed = math.sqrt(row[3] ** 2 + row[4] ** 2 + row[5] ** 2) + STILL
-        row[3], row[4], row[5] = row[3] / speed, row[4] / speed, row[5] / speed
+        square = 0.0
+        for axis in range(len(row) // 2, len(row)):
+            square += row[axis] ** 2
+        speeds[t] = speed = math.sqrt(square) + STILL
+        for axis in range(len(row) // 2, len(row)):
+            row[axis] /= speed
         total, squares = total + speed, squares + speed**2
     weights = np.empty(len(rows))
     for t, speed in enumerate(speeds):
@@ -56,7 +60,7 @@ def _to_headings(rows: Floats) -> Floats:
 def _size(frames: Floats) -> float:
     """The root mean square distance from the centre."""
     squares = 0.0
-    for axis in range(3):
+    for axis in range(frames.shape[1] // 2):
         centre = mean(frames[:, axis])
         for place in frames[:, axis]:
             squares += (place - centre) ** 2

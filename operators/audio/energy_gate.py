@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 
 from wordbind.data.blocks import Energy
-from wordbind.data.events import Underway, Utterance
+from wordbind.data.events import Notice, Utterance
 from wordbind.data.facts import Facts
 from wordbind.dsl.operator import Index, Positive, Seconds, running
 from wordbind.models.arrays import Floats
@@ -61,7 +61,7 @@ class EnergyGate(Gate[Energy, Utterance]):
         timing = self.calibrate(facts.rate, facts.lag, delay=self.order / 2 / facts.rate - self.frame_seconds / 2)
         return timing.but(columns=facts.columns, raw=sound)
 
-    def process(self, block: Energy) -> Iterator[Utterance | Underway]:
+    def process(self, block: Energy) -> Iterator[Utterance | Notice]:
         self.sound.append(block.sound.values, block.sound.index)
         energy = np.maximum(self.smoother.fir(block.values, self.taps), SILENCE)
         floor = self.tracker.minimum(energy, self.rows(self.memory))

@@ -1,48 +1,38 @@
 """Movements cut out of a hand's path by its speed."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from wordbind.data.blocks import Hand
-from wordbind.data.events import Movement, Underway
+from wordbind.data.events import Movement, Notice
 from wordbind.data.facts import Facts
 from wordbind.dsl.operator import Positive, Seconds, running
-from wordbind.models.arrays import Floats
-from wordbind.models.motion.tracking import DeadBand, SpikeSieve
-from wordbind.models.signal.filters import Window, lowpass
-from wordbind.models.signal.resampling import interpolate
+from wordbind.models.motion.pose import lengths
+from wordbind.models.motion.regridding import FORESIGHT, Regridder
+from wordbind.models.motion.speed import Speedometer
+from wordbind.models.signal.filters import lowpass
 from wordbind.models.signal.row_buffer import RowBuffer
 from wordbind.models.signal.trigger import Shut
 from wordbind.operators.gate import Gate
+from wordbind.operators.motion.parts import parts_of
 
-FORESIGHT = 0.11  # seconds to wait for the next reading, which serves trackers down to 10 Hz
-PATIENCE = 0.5  # seconds without a reading that count as a gap
 SMOOTHING = 0.3  # seconds that the low-pass filter spans
-MEMORY = 30.0  # seconds: longer than a gesture, so that the stillest moment in it is rest
-REST = 0.6  # seconds over which the speed at rest is averaged
-JITTER = 0.15  # seconds over which the roughness of the readings is averaged
-
-# The leash is the longer of two measures. Until the arm has rested, both are those of a movement; hence the cap.
-SWAY = 1.2  # seconds of travel at the speed of rest
-ROUGHNESS = 0.5  # of the greatest roughness
-LONGEST_LEASH = 0.012  # metres
-SETTLING = 1.0  # seconds in which the leash goes slack
-TAUTENING = 0.2  # seconds that a movement which is under way as the readings begin may take to pull on it
+LEAD = 0.2  # seconds that a movement which is under way as the readings begin may take to leave the dead band
 
 
 class MotionGate(Gate[Hand, Movement]):
-    """Cut out each stretch where the low-passed path of the palm moves faster than `slowest`.
+    """Cut out each stretch where the low-passed pose moves faster than `slowest`.
 
     Spikes are dropped, and motion no larger than the sensor's noise or rounding does not count. A segment's features
-    are the palm's x, y and z, evenly spaced in time.
+    are the hand's position, or for an arm with no kinematics its joints, evenly spaced in time.
 
     Args:
         threshold: A fixed speed instead, in m/s.
         slowest: The speed in m/s that is rest however steady the sensor.
-        smallest: Metres that the palm must get from where it started.
+        smallest: Metres that the hand must get from where it started.
         rate: Rows a second of the segments.
+        whole_pose: Turning the hand and closing the gripper are movements too.
     """
 
     preroll: Seconds = 0.06
@@ -52,75 +42,49 @@ class MotionGate(Gate[Hand, Movement]):
     slowest: Positive = 0.008
     smallest: Positive = 0.01
     rate: Positive = 50.0
+    whole_pose: bool = True
 
-    times: Floats = running(lambda: np.empty(0))
-    values: Floats = running(lambda: np.empty(0))
-    sieve: SpikeSieve = running(SpikeSieve)
-    smoother: Window = running(Window)
-    differ: Window = running(Window)
-    averager: Window = running(Window)
-    stillest: Window = running(Window)
-    jitter: Window = running(Window)
-    roughest: Window = running(Window)
-    leash: DeadBand = running(DeadBand)
+    grid: Regridder = running(Regridder)
+    meters: dict[str, Speedometer] = running(dict)
     path: RowBuffer = running(RowBuffer)
+    scales: RowBuffer = running(RowBuffer)
 
     def open(self) -> Facts:
         order = max(2, round(SMOOTHING * self.rate))
-        self.taps = lowpass(order, 0.1)
+        self.taps, self.parts = lowpass(order, 0.1), parts_of(self.facts, self.whole_pose)
         timing = self.calibrate(self.rate, self.facts.lag + FORESIGHT, delay=(order + 1) / 2 / self.rate)
         raw = self.facts.but(rate=self.rate)
-        return raw.but(columns=raw.columns[:3], lag=timing.lag, raw=raw)
+        groups = tuple(group for group in raw.groups if group.name == self.parts[0].name)
+        return raw.but(columns=raw.columns[self.parts[0].columns], groups=groups, lag=timing.lag, raw=raw)
 
-    def process(self, hand: Hand) -> Iterator[Movement | Underway]:
-        index, path, roughness = self._regrid(hand)
-        self.path.append(path, index)
-        palm = self.smoother.fir(path[:, :3], self.taps)
-        speed = self.rate * self.leash.pull(palm, self._leash_length(palm, roughness), 1 / self.rows(SETTLING))
-        least = self.slowest if self.threshold is None else self.threshold
+    def process(self, hand: Hand) -> Iterator[Movement | Notice]:
+        self.grid.add(hand.times, hand.values, self.parts, self.rate)
+        index, rows, roughness = self.grid.take(hand.until, self.parts, self.rate, self.facts.group("orientation"))
+        measured = [
+            self.meters.setdefault(part.name, Speedometer()).measure(
+                rows, roughness[:, [n]], part, self.taps, self.rate, adapt=self.threshold is None
+            )
+            for n, part in enumerate(self.parts)
+        ]
+        speeds, scales = zip(*measured, strict=True)
+        self.path.append(rows, index)
+        self.scales.append(np.column_stack(scales), index)
+        speed, least = np.max(speeds, axis=0), self.slowest if self.threshold is None else self.threshold
         self.show("speed in m/s", speed, least, index)
         yield from self.watch(speed - least, index)
-        self.path.forget(int(self.keep_from() * self.rate))
+        for buffer in (self.path, self.scales):
+            buffer.forget(int(self.keep_from() * self.rate))
 
     def cut(self, shut: Shut) -> Movement | None:
         first, last = (round(time * self.rate) for time in self.span(shut.first, shut.last))
         raw = self.path.read(first, min(last, shut.row) + 1)
         raw = raw.compress(np.isfinite(raw[:, 0]), axis=0)
-        if len(raw) < 2 or _lengths(raw[:, :3] - raw[0, :3]).max() < self.smallest:
+        if len(raw) < 2:
+            return None
+        moved, scales = raw - raw[0], self.scales.read(shut.last, shut.last + 1)[0]
+        if all(lengths(moved[:, p.columns]).max() * s < self.smallest for p, s in zip(self.parts, scales, strict=True)):
             return None
         start, end = first / self.rate, min(last, shut.row) / self.rate
-        whole = shut.whole and shut.lead > self.rows(TAUTENING)
-        return Movement(start=start, end=end, decided=end, features=raw[:, :3].copy(), raw=raw, whole=whole)
-
-    def _regrid(self, hand: Hand) -> tuple[int, Floats, Floats]:
-        """The rows of the even grid that can be known by now: the first one's index, the path and its roughness."""
-        trusted = self.sieve.trusted(hand.times, hand.values)
-        if not len(self.times):
-            if not trusted.any():
-                return self.next_row, np.empty((0, hand.values.shape[1])), np.empty((0, 1))
-            self.values, self.next_row = hand.values[:0], math.ceil(hand.times[trusted][0] * self.rate)
-        self.times = np.concatenate([self.times, hand.times[trusted]])
-        self.values = np.concatenate([self.values, hand.values.compress(trusted, axis=0)])
-        grid = np.arange(self.next_row, math.ceil((hand.until - FORESIGHT) * self.rate)) / self.rate
-        # The hair keeps a reading exactly FORESIGHT ahead from counting in one cut of the input and not in another.
-        reach = grid, FORESIGHT - 1e-7, PATIENCE
-        path = interpolate(self.times, self.values, *reach)
-        # Between readings the grid is straight, so noise shows in the second differences of the readings themselves.
-        roughness = interpolate(self.times[2:], _lengths(np.diff(self.values, 2, axis=0)[:, :3]), *reach)
-        needed = max(0, int(np.searchsorted(self.times, (self.next_row + len(grid)) / self.rate)) - 3)
-        self.times, self.values = self.times[needed:], self.values[needed:]
-        return self.next_row, path, roughness
-
-    def _leash_length(self, palm: Floats, roughness: Floats) -> Floats:
-        """Metres that the palm may seem to move at rest."""
-        if self.threshold is not None:
-            return np.zeros(len(palm))
-        speed = _lengths(self.differ.fir(palm, np.array([self.rate, -self.rate])))
-        stillest = self.stillest.minimum(self.averager.mean(speed, self.rows(REST)), self.rows(MEMORY))
-        # Rounded readings lie perfectly still and then flicker. By how much shows in their steps while they move.
-        roughest = -self.roughest.minimum(-self.jitter.mean(roughness, self.rows(JITTER)), self.rows(MEMORY))
-        return np.minimum(np.maximum(SWAY * stillest, ROUGHNESS * roughest), LONGEST_LEASH)[:, 0]
-
-
-def _lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("td,td->t", vectors, vectors))[:, None])
+        whole = shut.whole and shut.lead > self.rows(LEAD)
+        features = raw[:, self.parts[0].columns].copy()
+        return Movement(start=start, end=end, decided=end, features=features, raw=raw, whole=whole)

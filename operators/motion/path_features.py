@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from wordbind.data.events import Movement
 from wordbind.data.facts import Facts
 from wordbind.dsl.operator import Operator
+from wordbind.errors import WordbindError
 from wordbind.models.motion.strokes import standardised, strokes
 from wordbind.models.signal.filters import gaussian
+from wordbind.operators.motion.parts import parts_of
 
 SMOOTHING = 0.04  # seconds
 
@@ -28,9 +30,13 @@ class PathFeatures(Operator[Movement, Movement]):
 
     def open(self) -> Facts:
         self.taps = gaussian(max(0.5, SMOOTHING * self.facts.source.rate), derivative=1)
-        return self.facts.but(rate=0.0, columns=("x", "y", "z", "dx", "dy", "dz"))
+        self.path = parts_of(self.facts.source)[0]
+        if self.any_rotation and self.path.name == "joints":
+            raise WordbindError("any_rotation needs the hand's position, and this arm has only joints")
+        names = self.facts.source.columns[self.path.columns] if self.path.name == "joints" else ("x", "y", "z")
+        return self.facts.but(rate=0.0, columns=(*names, *(f"d{name}" for name in names)))
 
     def process(self, movement: Movement) -> Iterator[Movement]:
-        frames = strokes(movement.raw[:, :3], self.taps)
+        frames = strokes(movement.raw[:, self.path.columns], self.taps)
         ignored = (self.any_position, self.any_scale, self.any_rotation)
         yield movement.but(features=standardised(frames, *ignored) if any(ignored) else frames)

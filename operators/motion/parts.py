@@ -1,0 +1,30 @@
+"""Which columns tell of a movement, and how a change in each compares with a movement of the hand."""
+
+import math
+
+from wordbind.data.facts import Facts
+from wordbind.errors import WordbindError
+from wordbind.models.motion.pose import Part
+
+ARM = 0.3  # metres that the hand moves when a joint turns by a radian
+WRIST = 0.04  # the same for a turn of the hand itself. It is short, since a hand that is held still wobbles
+FINGERS = 0.1  # the same for closing the gripper fully
+NARROWEST_GRIPPER = 0.04  # the range of a small gripper that is read in metres
+RADIANS = {"rad": 1.0, "deg": math.pi / 180}
+
+
+def parts_of(facts: Facts, whole_pose: bool = True) -> list[Part]:
+    """What tells of a movement. The first is its path: the hand's position, or failing that the joints."""
+    units = {group.name: group.units for group in facts.groups}
+    if position := facts.group("position") if facts.groups else slice(0, 3):
+        parts = [Part("position", position, 1.0)]
+    elif joints := facts.group("joints"):
+        radians = RADIANS.get(units["joints"])
+        parts = [Part("joints", joints, ARM * radians) if radians else Part("joints", joints, ARM, 1.0)]
+    else:
+        raise WordbindError(f"it takes a position or joints, but its input has only {', '.join(units)}")
+    if whole_pose and (orientation := facts.group("orientation")):
+        parts.append(Part("orientation", orientation, 2 * WRIST))  # a quaternion changes by half the angle
+    if whole_pose and (gripper := facts.group("gripper")):
+        parts.append(Part("gripper", gripper, FINGERS, NARROWEST_GRIPPER))
+    return parts
