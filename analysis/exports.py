@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import soundfile
 from pyarrow import csv
 
-from wordbind.data.blocks import Hand
+from wordbind.data.blocks import Hand, Sound
 from wordbind.data.events import Segment, Token, Utterance
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
+from wordbind.data.kinds import kind_of
 from wordbind.data.port import Port
 from wordbind.data.tables import as_table
 from wordbind.files import StrPath, atomically, file_name
@@ -21,7 +23,8 @@ from wordbind.runtime.run import Run
 from wordbind.runtime.sink import Sink
 from wordbind.runtime.source import Source, Stored
 from wordbind.sinks.recording import refuse_if_occupied, stretch, stretch_labels
-from wordbind.storage.format import encode
+from wordbind.sources.episodes import episode_spans
+from wordbind.sources.streams import BRACKETED_UNIT
 
 LARGEST_WAV = 2**32 - 2**16  # bytes, beyond which it takes RF64's header
 
@@ -34,14 +37,18 @@ def export(source: Stored, folder: StrPath, progress: Callable[[float], object] 
     with _new(Path(folder)) as draft:
         for stream, facts in source.facts.items():
             items = stretch(source, stream, progress)
-            if stream == "audio":
-                with _wav(draft / "audio.wav", facts, source.end - source.start) as file:
+            if kind_of(stream, facts) is Sound:
+                with _wav(draft / f"{stream}.wav", facts, source.end - source.start) as file:
                     for sound in items:
                         file.write(np.nan_to_num(sound.values))
+            elif stream == "episodes":
+                spans = np.reshape(list(episode_spans(items)), (-1, 2))
+                csv.write_csv(pa.table({"start": spans[:, 0], "end": spans[:, 1]}), draft / "episodes.csv")
             else:
-                with csv.CSVWriter(draft / f"{stream}.csv", encode(stream, facts, []).schema) as writer:
+                port = Port(kind_of(stream, facts), _headed(facts))
+                with csv.CSVWriter(draft / f"{stream}.csv", as_table([], port).schema) as writer:
                     for item in items:
-                        writer.write(encode(stream, facts, [item]))
+                        writer.write(as_table([item], port))
         if (labels := stretch_labels(source)) is not None:
             csv.write_csv(labels, draft / "labels.csv")
     return sorted(Path(folder).iterdir())
@@ -76,6 +83,18 @@ class _Segments(Sink):
         else:
             rows = Hand(times=np.linspace(segment.start, segment.end, len(segment.raw)).round(6), values=segment.raw)
             csv.write_csv(as_table([rows], Port(Hand, facts)), folder / f"{segment.start:09.3f}.csv")
+
+
+def _headed(facts: Facts) -> Facts:
+    """With the units in the columns' names, wherever `import` would not assume them."""
+    if facts.hardware or facts.group("position") or facts.group("torso") or not facts.groups:
+        return facts
+    units = (group.units for group in facts.groups for _ in group.columns)
+    names = (
+        f"{name} ({unit})" if unit and not BRACKETED_UNIT.search(name) else name
+        for name, unit in zip(facts.columns, units, strict=True)
+    )
+    return facts.but(columns=tuple(names))
 
 
 @contextmanager

@@ -18,28 +18,40 @@ FILE = click.Path(path_type=Path)
 
 @click.command("import")
 @click.option("--audio", type=FILE, help="WAV, FLAC, Ogg or MP3.")
-@click.option("--joints", type=FILE, help="CSV: time and the iCub arm's 7 or 16 angles.")
+@click.option("--joints", type=FILE, help="CSV: time and a column for each joint.")
 @click.option("--torso", type=FILE, help="CSV: time and 3 angles.")
-@click.option("--hand", type=FILE, help="CSV: time,x,y,z.")
+@click.option("--hand", type=FILE, help="CSV: time,x,y,z, and perhaps qx,qy,qz,qw and gripper.")
 @click.option("--touch", type=FILE, help="CSV: time and a column for each sensor.")
+@click.option("--stream", "others", multiple=True, metavar="NAME=FILE", help="CSV: time and any numbers.")
+@click.option("--episodes", type=FILE, help="CSV: start,end of each demonstration, in place of the motion gate.")
 @click.option("--labels", type=FILE, help="CSV: start,end,label and perhaps stream; or an Audacity label track.")
 @click.option("--side", type=click.Choice(["left", "right"]), help="Which arm.")
-@click.option("--hardware", metavar="VERSION", help="The iCub's version: 1, 1.7, 2, 2.x or 3.")
+@click.option("--hardware", metavar="VERSION", help="The joints are an iCub's, of this version: 1, 1.7, 2, 2.x or 3.")
 @click.option("--time-unit", multiple=True, metavar="[STREAM=]UNIT", help="s, ms, us or ns, for one CSV file or all.")
 @click.option("--angle-unit", type=click.Choice(["deg", "rad"]), help="Of joints and torso.")
 @click.option("--length-unit", type=click.Choice(["m", "cm", "mm"]), help="Of the hand.")
 @click.option("--offset", multiple=True, metavar="STREAM=SECONDS", help="When in the recording a file begins.")
 @click.option("--note", default="", help="Any text to keep with the recording.")
 @click.option("--out", type=FILE, required=True, metavar="RECORDING", help="The folder to make.")
-def import_(out: Path, note: str, time_unit: tuple[str, ...], offset: tuple[str, ...], **files: Any) -> None:
+def import_(
+    out: Path, note: str, others: tuple[str, ...], time_unit: tuple[str, ...], offset: tuple[str, ...], **options: Any
+) -> None:
     """Make a recording from files. Any stream may also be a yarpdatadumper folder, or its data.log."""
     from wordbind.sinks.recording import refuse_if_occupied
     from wordbind.sources import Files
 
     refuse_if_occupied(out)
-    streams = [stream for stream in ("audio", "joints", "torso", "hand", "touch", "labels") if files[stream]]
+    files = {name: path for name in ("audio", "joints", "torso", "hand", "touch") if (path := options.pop(name))}
+    for setting in others:
+        name, _, path = setting.partition("=")
+        if not (name and path):
+            raise WordbindError(f"write --stream NAME=FILE, not '{setting}'")
+        if name in files:
+            raise WordbindError(f"two files are given for the stream '{name}'")
+        files[name] = Path(path).expanduser()
+    streams = [*files, *(name for name in ("labels", "episodes") if options[name])]
     offsets = {stream: click.FLOAT(seconds) for stream, seconds in _by_stream(offset, streams).items()}
-    source = Files(**files, time_unit=_by_stream(time_unit, streams, for_all=True), offsets=offsets)
+    source = Files(files, **options, time_unit=_by_stream(time_unit, streams, for_all=True), offsets=offsets)
     save_recording(source, out, note)
     for assumption in source.assumptions:
         say(f"note: {assumption}")

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wordbind.display.text import counted, duration
+from wordbind.display.text import abridged, counted, duration
 from wordbind.errors import unknown
 
 if TYPE_CHECKING:
+    from wordbind.data.facts import Group
     from wordbind.sources import Recording
 
 
@@ -40,29 +41,41 @@ def info(subject: str, mermaid: bool) -> None:
 
 
 def describe_recording(recording: Recording) -> str:
-    lines = [f"{stream:<7} {_describe_stream(recording, stream)}" for stream in recording.facts]
+    lines = [(stream, _describe_stream(recording, stream)) for stream in recording.facts]
     if (labels := recording.labels()) is not None:
-        lines.append(f"labels  {len(labels):,}, of {counted(len(labels['label'].unique()), 'kind')}")
+        lines.append(("labels", f"{len(labels):,}, of {counted(len(labels['label'].unique()), 'kind')}"))
     if run := recording.manifest.run:
-        lines.append(f"live    with the pipeline '{run.pipeline}'" + ", frozen" * run.frozen)
+        lines.append(("live", f"with the pipeline '{run.pipeline}'" + ", frozen" * run.frozen))
     if recording.manifest.duration is None:
-        lines.append("state   still being recorded, or cut off; it can be replayed as it is")
+        lines.append(("state", "still being recorded, or cut off; it can be replayed as it is"))
     if recording.manifest.note:
-        lines.append(f"note    {recording.manifest.note}")
-    return "\n  ".join([f"{recording.path}: a recording of {duration(recording.end)}", *lines])
+        lines.append(("note", recording.manifest.note))
+    width = max(7, *(len(title) for title, _ in lines))
+    heading = f"{recording.path}: a recording of {duration(recording.end)}"
+    return "\n  ".join([heading, *(f"{title:<{width}} {text}" for title, text in lines)])
 
 
 def _describe_stream(recording: Recording, stream: str) -> str:
-    if stream == "marks":
+    from wordbind.sources.episodes import episode_spans
+
+    facts = recording.facts[stream]
+    if stream == "episodes":
+        return f"{len(list(episode_spans(recording.read(stream)))):,}"
+    if not facts.columns:
         kinds = Counter(f"{mark.kind} {mark.detail}".strip() for mark in recording.read(stream))
         return ", ".join(f"{kind} ({count})" for kind, count in kinds.items()) or "none"
-    facts = recording.facts[stream]
-    columns = {"audio": "channel", "joints": "joint", "torso": "joint"}
     details = [
         f"{facts.rate:g} Hz",
-        counted(len(facts.columns), columns[stream]) if stream in columns else " ".join(facts.columns),
-        facts.units and f"in {facts.units}",
+        *(_describe_group(group, named=not facts.hardware) for group in facts.groups),
         facts.side and f"{facts.side} arm",
         facts.hardware and f"iCub version {facts.hardware}",
     ]
     return ", ".join(filter(None, details))
+
+
+def _describe_group(group: Group, named: bool) -> str:
+    text = abridged(group.columns, " ")
+    if noun := {"sound": "channel", "joints": "joint", "torso": "joint"}.get(group.name):
+        text = counted(len(group.columns), noun) + f" ({text})" * (named and group.name == "joints")
+    stated = not group.units or text.endswith((f"({group.units})", f"[{group.units}]"))
+    return text if stated else f"{text}, in {group.units}"

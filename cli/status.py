@@ -13,7 +13,7 @@ from wordbind import Sink
 from wordbind.data.blocks import Block, Sound
 from wordbind.data.events import Segment, Underway
 from wordbind.data.item import Item
-from wordbind.data.kinds import INPUTS
+from wordbind.data.kinds import kind_of
 from wordbind.data.port import Port
 from wordbind.runtime.run import Run
 from wordbind.runtime.source import Source
@@ -33,7 +33,7 @@ class Status(Sink):
 
     def attach(self, run: Run, source: Source) -> None:
         steps = run.pipeline.graph.steps
-        self.inputs = [stream for stream in run.inputs if issubclass(INPUTS[stream], Block)]
+        self.inputs = [stream for stream in run.inputs if issubclass(kind_of(stream), Block)]
         self.gates = {
             name: False
             for name in run.operators

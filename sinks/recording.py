@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from wordbind.data.blocks import Block, Regular, Series
 from wordbind.data.facts import Facts
+from wordbind.data.kinds import check_name
 from wordbind.errors import WordbindError
 from wordbind.files import StrPath, atomically, occupied
 from wordbind.runtime.source import Stored
@@ -34,6 +35,7 @@ def record(
     with atomically(path) as draft:
         draft.mkdir()
         for stream, facts in source.facts.items():
+            check_name(stream)
             write_stream(draft / f"{stream}.parquet", stream, facts, stretch(source, stream, progress))
         if (labels := stretch_labels(source)) is not None:
             pq.write_table(labels, draft / "labels.parquet", **parquet_options(LABELS))

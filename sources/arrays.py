@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,55 +11,55 @@ from numpy.typing import ArrayLike
 from wordbind.data.blocks import Series, Sound
 from wordbind.data.events import Mark
 from wordbind.data.facts import Facts, Side
-from wordbind.data.kinds import INPUTS
+from wordbind.data.kinds import INPUTS, kind_of
 from wordbind.errors import WordbindError
 from wordbind.runtime.source import Stored
-from wordbind.sources.streams import series_facts, sound_facts, typical_rate
-from wordbind.sources.units import check_values
+from wordbind.sources.episodes import Span, episode_marks
+from wordbind.sources.streams import ordered, series_facts, sound_facts, typical_rate
+from wordbind.sources.units import check_orientation, check_values
 
-Timed = tuple[ArrayLike, ArrayLike]
+Timed = tuple[ArrayLike, ArrayLike | Mapping[str, ArrayLike]]
 
 
 class Arrays(Stored):
-    """Streams from numpy arrays. Times are seconds from the start.
+    """Streams from numpy arrays, each under its name. Times are seconds from the start.
 
     Args:
         audio: Samples in -1 .. 1 or as integers, of shape (n,) or (n, channels), and their rate.
-        joints, torso, hand: Times of shape (n,), and values of shape (n, columns) in degrees or metres.
-        touch: Times, and each sensor's readings by its name.
-        side, hardware: Of the arm.
+        episodes: The (start, end) of each demonstration.
+        side: Which arm.
+        hardware: Says that the joints are an iCub's, in degrees, and of which version.
+        units: By the name of the stream, for signals and for the joints of other arms.
+        series: Times of shape (n,), and values of shape (n, columns) or each column by its name. A `hand` has x, y
+            and z in metres, then perhaps qx, qy, qz and qw, then perhaps a gripper. A stream of your own naming is a
+            `Signal`, unless you give a block of another kind, such as `Hand(times=..., values=...)`.
     """
 
     def __init__(
         self,
         *,
         audio: tuple[ArrayLike, int] | None = None,
-        joints: Timed | None = None,
-        torso: Timed | None = None,
-        hand: Timed | None = None,
-        touch: tuple[ArrayLike, Mapping[str, ArrayLike]] | None = None,
         marks: Sequence[Mark] | None = None,
+        episodes: Iterable[Span] | None = None,
         side: Side | None = None,
         hardware: str | None = None,
+        units: Mapping[str, str] | None = None,
+        **series: Timed | Series | None,
     ) -> None:
         self.facts: dict[str, Facts] = {}
         self.items: dict[str, Sequence[Any]] = {}
         self.end = 0.0
         if audio is not None:
             self._add_sound(np.asarray(audio[0]), audio[1])
-        for stream, timed in {"joints": joints, "torso": torso, "hand": hand}.items():
-            if timed is not None:
-                block = _series(stream, *timed)
-                self._add(
-                    stream,
-                    block,
-                    series_facts(stream, block.values.shape[1], typical_rate(block.times), side, hardware),
-                )
-        if touch is not None:
-            block = _series("touch", touch[0], np.column_stack(list(touch[1].values())))
-            self._add("touch", block, Facts(rate=typical_rate(block.times), columns=tuple(touch[1])))
+        for stream in ordered(series):
+            if (given := series[stream]) is not None:
+                block, columns = _series(stream, given)
+                unit = (units or {}).get(stream, "")
+                self._add(block, stream, series_facts(stream, columns, 0.0, side, hardware, unit, type(block)))
         if marks is not None:
             self.facts["marks"], self.items["marks"] = Facts(), sorted(marks, key=lambda mark: mark.decided)
+        if episodes is not None:
+            self.facts["episodes"], self.items["episodes"] = Facts(), episode_marks(episodes, self.end)
 
     def read(self, stream: str) -> Sequence[Any]:
         return self.items[stream]
@@ -70,9 +70,11 @@ class Arrays(Stored):
         self.facts["audio"], self.items["audio"] = sound_facts(rate, sound.values.shape[1], depth), [sound]
         self.end = len(samples) / rate
 
-    def _add(self, stream: str, block: Series, facts: Facts) -> None:
-        self.facts[stream], self.items[stream] = facts, [block]
-        self.end = max(self.end, float(block.times[-1]) + 1 / facts.rate)
+    def _add(self, block: Series, stream: str, facts: Facts) -> None:
+        check_values(facts, np.fmax.reduce(np.abs(block.values)))
+        check_orientation(facts, block.values, block.times)
+        self.facts[stream], self.items[stream] = facts.but(rate=typical_rate(block.times)), [block]
+        self.end = max(self.end, float(block.times[-1]) + 1 / self.facts[stream].rate)
 
 
 def as_sound(samples: np.ndarray, rate: float, index: int = 0) -> Sound:
@@ -87,16 +89,20 @@ def as_sound(samples: np.ndarray, rate: float, index: int = 0) -> Sound:
     return Sound(values=values[:, None] if values.ndim == 1 else values, rate=rate, index=index)
 
 
-def _series(stream: str, times: ArrayLike, values: ArrayLike) -> Series:
-    kind: Any = INPUTS[stream]
-    block: Series = kind(times=np.array(times, float), values=np.array(values, float))
-    if block.values.ndim != 2 or block.times.shape != block.values.shape[:1] or not len(block.times):
-        raise WordbindError(
-            f"{stream} needs times (n,) and values (n, columns), not {block.times.shape} and {block.values.shape}"
-        )
-    if not (np.diff(block.times, prepend=0) >= 0).all():
+def _series(stream: str, given: Timed | Series) -> tuple[Series, int | list[str]]:
+    """A block of its own, and its columns' names or number."""
+    kind: Any = type(given) if isinstance(given, Series) and stream not in INPUTS else kind_of(stream)
+    try:
+        stamps, columns = (given.times, given.values) if isinstance(given, Series) else given
+        names = list(columns) if isinstance(columns, Mapping) else []
+        table: Any = np.column_stack(list(columns.values())) if isinstance(columns, Mapping) else columns
+        times, values = np.array(stamps, float), np.array(table, float)
+    except (TypeError, ValueError) as error:
+        raise WordbindError(f"'{stream}' is no option, so it must be a stream: (times, values) of numbers") from error
+    values = values[:, None] if values.ndim == 1 else values
+    if values.ndim != 2 or times.shape != values.shape[:1] or not len(times):
+        raise WordbindError(f"{stream} needs times (n,) and values (n, columns), not {times.shape} and {values.shape}")
+    if not (np.diff(times, prepend=0) >= 0).all():
         raise WordbindError(f"the times of {stream} must start at or after 0 and never fall")
-    if stream != "touch":
-        largest = np.abs(block.values).max(initial=0, where=np.isfinite(block.values))
-        check_values(stream, largest, remedy="give degrees, or metres for a hand")
-    return block
+    values[np.isinf(values)] = np.nan
+    return kind(times=times, values=values), names or values.shape[1]

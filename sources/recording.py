@@ -12,15 +12,17 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordbind.data.blocks import Block, rows_before
+from wordbind.data.blocks import Block, Sound, rows_before
+from wordbind.data.kinds import kind_of
 from wordbind.errors import WordbindError, unknown
 from wordbind.files import StrPath
 from wordbind.runtime.source import Stored, Tick
+from wordbind.sources.streams import with_groups
 from wordbind.storage.format import Manifest, decode
 from wordbind.storage.journal import journal_end, journal_path, read_journal
 
-BATCH = 1 << 19  # samples of sound to a block; numpy asks for huge pages for more, which are slow to come
-ROWS = 1 << 14  # to a block of another stream: minutes' worth, and few enough that the first do not hold up the start
+BATCH = 1 << 19  # values to a block; numpy asks for huge pages for more, which are slow to come
+ROWS = 1 << 14  # to a block of timed rows: minutes' worth, and few enough that the first do not hold up the start
 LONGEST_CHUNK = 70.0
 PACED_CHUNK = 0.02
 
@@ -37,7 +39,8 @@ class Recording(Stored):
     def __init__(self, path: StrPath, start: float = 0.0, end: float | None = None, pace: float | None = None) -> None:
         self.path = Path(path)
         self.manifest = Manifest.read(self.path)
-        self.facts, self.pace, length = self.manifest.streams, pace, self.manifest.duration
+        self.facts = {stream: with_groups(stream, facts) for stream, facts in self.manifest.streams.items()}
+        self.pace, length = pace, self.manifest.duration
         if length is None:
             length = max(journal_end(journal_path(self.path, name), name, each) for name, each in self.facts.items())
         self.start, self.end = start, length if end is None else min(end, length)
@@ -85,8 +88,8 @@ class Recording(Stored):
         if self.manifest.duration is None:
             yield from read_journal(journal_path(self.path, stream), stream, facts)
             return
-        unwanted = rows_before(self.start, facts.rate) if stream == "audio" else 0
-        size = BATCH // len(facts.columns) if stream == "audio" else ROWS
+        sound, size = kind_of(stream, facts) is Sound, BATCH // max(len(facts.columns), 1)
+        unwanted, size = (rows_before(self.start, facts.rate), size) if sound else (0, min(size, ROWS))
         with self._opened(stream) as file:
             index = 0
             for group in range(file.num_row_groups):

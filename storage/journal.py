@@ -17,7 +17,7 @@ from wordbind.data.blocks import Series, Sound
 from wordbind.data.events import Mark
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
-from wordbind.data.kinds import INPUTS
+from wordbind.data.kinds import kind_of
 
 HEADER = struct.Struct("<II")
 BATCH = 256  # entries to a block that is read
@@ -38,7 +38,7 @@ def entry(item: Item) -> bytes:
 
 
 def read_journal(path: Path, stream: str, facts: Facts) -> Iterator[Any]:
-    kind: Any = INPUTS[stream]
+    kind: Any = kind_of(stream, facts)
     blocks = []
     for payload in _payloads(path):
         if kind is Mark:

@@ -11,6 +11,7 @@ import soundfile
 import synthetic
 
 from wordbind import Model
+from wordbind.models.robots.icub import JOINTS
 from wordbind.sources import Recording
 from wordbind.state import model as model_format
 
@@ -50,7 +51,7 @@ def test_import_info_save_load_and_log(cli, tmp_path):
     times, hand = synthetic.path([(1, 0), (5, 1)], 9)
     soundfile.write(tmp_path / "a.flac", synthetic.sound([(1.5, 0), (5.5, 1)], 9, rate=44_100), 44_100)
     rows = np.column_stack([times, synthetic.angles(hand)])
-    np.savetxt(tmp_path / "j.csv", rows, delimiter=",", header="time,a,b,c,d,e,f,g", comments="")
+    np.savetxt(tmp_path / "j.csv", rows, delimiter=",", header=",".join(["time", *JOINTS]), comments="")
     (tmp_path / "l.csv").write_text("start,end,label\n1,3,007\n")
     files = ["--audio", tmp_path / "a.flac", "--joints", tmp_path / "j.csv", "--labels", tmp_path / "l.csv"]
     assert "version 2 right arm" in cli("import", *files, "--out", tmp_path / "r").err
@@ -158,7 +159,7 @@ def test_help_loads_no_heavy_library():
 
 def test_a_run_does_not_load_dask_but_leaves_it_importable(tmp_path):
     (tmp_path / "dask.py").write_text("print('loaded')")
-    code = "import wordbind.run; print('ready'); import dask"
+    code = "import wordbind.runtime.run; print('ready'); import dask"
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["ready", "loaded"]
 

@@ -152,7 +152,9 @@ def test_units_and_joints_by_their_headings(write):
     np.testing.assert_allclose(rows(Files(hand=path), "hand"), HAND)
     assert Files(touch=write("time,Stop,remarks\n0,1,\n1,0,checked\n")).facts["touch"].columns == ("Stop",)
     for names in ([f"l_{name}" for name in JOINTS], [f"q{number}" for number in range(8, 15)]):
-        source = Files(joints=write(as_csv(["time", *names][::-1], ARM[:, ::-1])))
+        source = Files(
+            joints=write(as_csv(["time", *names][::-1], ARM[:, ::-1])), hardware="2" if "q8" in names else None
+        )
         np.testing.assert_array_equal(rows(source, "joints"), ARM)
         assert source.facts["joints"].side == ("left" if "l_elbow" in names else "right")
     torso = write("time,torso_pitch,torso_roll,torso_yaw\n0,1,2,3\n")

@@ -45,7 +45,7 @@ def test_dumper_forms(path, tmp_path):
 
 @found("robot/icub-arm-logs/*.log")
 def test_real_arm_logs(path):
-    source = Files(joints=path)
+    source = Files(joints=path, hardware="2")
     assert (values(source, "joints") == np.loadtxt(path)[:, 2:]).all()
     assert source.facts["joints"].side == ("left" if "Left" in path.name else "right")
     assert len(actions.run(source)["action"])

@@ -93,7 +93,7 @@ def test_damage_anywhere_in_a_model_is_noticed_or_harmless(session, tmp_path):
 @pytest.mark.parametrize(
     ("streams", "message"),
     [
-        ({"joints": ([0, 0.01], np.radians(np.full((2, 7), 40)))}, "give degrees"),
+        ({"joints": ([0, 0.01], np.radians(np.full((2, 7), 40))), "hardware": "2"}, "give degrees"),
         ({"hand": ([0, 0.01], [[300, np.nan, 0], [300, 0, 0]])}, "metres"),
         ({"audio": ([900, -900], 8000)}, "not int64"),
     ],

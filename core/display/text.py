@@ -1,5 +1,17 @@
 """Numbers, symbols and tables as a person would write them."""
 
+from collections.abc import Sequence
+
+
+def abridged(names: Sequence[str], separator: str = ", ") -> str:
+    """
+    >>> abridged("abc"), abridged("abcdefghijklm")
+    ('a, b, c', 'a, b, c, ..., m (13 in all)')
+    """
+    if len(names) <= 12:
+        return separator.join(names)
+    return f"{separator.join([*names[:3], '...', names[-1]])} ({len(names):,} in all)"
+
 
 def counted(count: int, noun: str) -> str:
     """

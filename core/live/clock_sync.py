@@ -13,7 +13,7 @@ import numpy as np
 
 from wordbind.data.blocks import Block, Sound, rows_before
 from wordbind.data.facts import Facts
-from wordbind.data.kinds import INPUTS
+from wordbind.data.kinds import kind_of
 from wordbind.errors import WordbindError
 from wordbind.live.feed import Packet
 
@@ -116,7 +116,7 @@ class SeriesTrack(Track):
             return None
         times = np.maximum.accumulate(np.maximum(stamps, self.reached))
         self.reached = float(times[-1])
-        kind: Any = INPUTS[self.stream]
+        kind: Any = kind_of(self.stream, self.facts)
         block: Block = kind(times=times, values=packet.values)
         return block
 

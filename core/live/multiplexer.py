@@ -14,6 +14,7 @@ from wordbind.data.blocks import Block, Sound, rows_before
 from wordbind.data.events import Mark
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
+from wordbind.data.kinds import kind_of
 from wordbind.live.clock_sync import Offset, SeriesTrack, SoundTrack, Track
 from wordbind.live.feed import Packet
 from wordbind.runtime.source import Cutter, Tick
@@ -40,18 +41,22 @@ class Multiplexer:
         self.tracks: dict[str, Track] = {
             name: (SoundTrack if name == "audio" else SeriesTrack)(name, each, self.clock)
             for name, each in facts.items()
-            if name != "marks"
+            if kind_of(name) is not Mark
         }
         self.lost_since: dict[str, float] = {}
         self._pending: dict[str, deque[Any]] = {name: deque() for name in facts}
         self._cutters = {name: Cutter(name, facts[name], partial(_oldest, self._pending[name])) for name in facts}
         self._samples = 0
-        self._last_mark = 0.0
+        self._last_marks = dict.fromkeys(facts, 0.0)
+        self._demonstrating = False
 
     def session_time(self, moment: float) -> float:
         return max(self.until, moment - self.clock.value) if self.clock else self.until
 
     def take(self, stream: str, packets: Iterable[Packet]) -> None:
+        if stream == "episodes":
+            self._press(packets)
+            return
         track, blocks = self.tracks[stream], list[Any]()
         for packet in packets:
             before = self.lost_since.get(stream, track.reached)
@@ -65,9 +70,9 @@ class Multiplexer:
             blocks.append(block)
         self._settle_blocks(stream, blocks)
 
-    def mark(self, kind: str, detail: str, start: float, end: float) -> None:
-        self._last_mark = decided = max(end, self.until, self._last_mark)
-        self._settle("marks", Mark(start=start, end=end, decided=decided, kind=kind, detail=detail))
+    def mark(self, kind: str, detail: str, start: float, end: float, stream: str = "marks") -> None:
+        self._last_marks[stream] = decided = max(end, self.until, self._last_marks[stream])
+        self._settle(stream, Mark(start=start, end=end, decided=decided, kind=kind, detail=detail))
 
     def tick(self, moment: float, ended: Iterable[str] = (), limit: float = math.inf) -> Tick:
         """Go as far as every stream has got, but wait for none too long, nor for those that have ended."""
@@ -85,6 +90,16 @@ class Multiplexer:
                 if isinstance(track, SoundTrack):
                     self._settle_blocks(name, self._missing_sound(rows_before(until, track.facts.rate)))
         return Tick(until, {name: cutter.take(until) for name, cutter in self._cutters.items()})
+
+    def _press(self, packets: Iterable[Packet]) -> None:
+        """A button speaks only when it changes, so nothing waits for it."""
+        for packet in packets:
+            for row, down in enumerate((np.nan_to_num(packet.values) != 0).any(axis=1)):
+                if down != self._demonstrating:
+                    self._demonstrating = bool(down)
+                    stamps = None if self.clock else packet.stamps
+                    time = self.session_time(packet.arrival) if stamps is None else float(stamps[row])
+                    self.mark("began" if down else "ended", "", time, time, "episodes")
 
     def _due(self, track: Track, moment: float) -> float:
         wait = LOST_WAIT if track.stream in self.lost_since else WAIT if track.reached else START_WAIT

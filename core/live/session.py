@@ -17,9 +17,10 @@ from collections.abc import Callable, Collection, Generator, Iterable, Iterator,
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
+from wordbind.data.events import Mark
 from wordbind.data.facts import Facts
-from wordbind.data.kinds import INPUTS
-from wordbind.errors import WordbindError, unknown
+from wordbind.data.kinds import check_name, kind_of
+from wordbind.errors import WordbindError
 from wordbind.live.feed import Feed
 from wordbind.live.health import Health
 from wordbind.live.multiplexer import Monitor, Multiplexer
@@ -33,7 +34,8 @@ class Live(Source):
     """A session on devices, until `seconds` have passed, `stop` is called, Ctrl-C is pressed or all feeds are closed.
 
     Args:
-        feeds: A device for each stream, by the stream's name.
+        feeds: A device for each stream, by the stream's name. That of `episodes` is a button, which gives 0 except
+            during a demonstration.
         warn: Is told of gaps, and of a muted or clipping microphone.
         wall_clock: False takes pushed times as the session's own, for a simulator that does not run in real time.
 
@@ -52,11 +54,14 @@ class Live(Source):
         wall_clock: bool = True,
     ) -> None:
         for stream, feed in feeds.items():
-            if stream not in INPUTS.keys() - {"marks"}:
-                raise unknown("stream or option", stream, [name for name in INPUTS if name != "marks"])
+            check_name(stream)
             if not isinstance(feed, Feed):
-                raise WordbindError(f"{stream} takes a device, such as Microphone() or Pushed(), not {feed!r}")
+                raise WordbindError(
+                    f"'{stream}' is no option, so it takes a device, such as Microphone() or Pushed(), not {feed!r}"
+                )
             feed.patient = not wall_clock
+        if "marks" in feeds or not feeds.keys() - {"episodes"}:
+            raise WordbindError("a session needs a device that gives rows, and makes its own marks")
         self.feeds, self.warn, self.wall_clock = dict(feeds), warn, wall_clock
         self.streams = [*feeds, "marks"]
         self.end = math.inf if seconds is None else seconds
@@ -83,7 +88,7 @@ class Live(Source):
                 feed.open(stream)
                 if feed.ended and self.wall_clock:
                     raise WordbindError(f"{stream} ended before the session began; give Live wall_clock=False")
-            self.facts = {stream: feed.facts for stream, feed in self.feeds.items()} | {"marks": Facts()}
+            self.facts = {name: Facts() if kind_of(name) is Mark else self.feeds[name].facts for name in self.streams}
             if threading.current_thread() is threading.main_thread():
                 for ending in ENDINGS:
                     stack.callback(signal.signal, ending, signal.signal(ending, self._on_signal))
@@ -116,11 +121,12 @@ class Live(Source):
                 multiplexer.take(stream, (p for p in feed.drain() if p.arrival >= began or not self.wall_clock))
             while self._marks:
                 when, kind, detail = self._marks.popleft()
-                multiplexer.mark(kind, detail, *[multiplexer.session_time(when)] * 2)
+                at = multiplexer.session_time(when)
+                multiplexer.mark(kind, detail, at, at)
             tick = multiplexer.tick(moment, ended, self.end)
             self.reached = tick.until
             ticks.put(tick)
-            if len(ended) == len(self.feeds) or tick.until >= self.end:
+            if multiplexer.tracks.keys() <= set(ended) or tick.until >= self.end:
                 return
 
     def _on_signal(self, number: int, _: object) -> None:

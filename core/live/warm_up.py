@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from wordbind.data.blocks import Sound
-from wordbind.data.facts import Facts, numbered
+from wordbind.data.events import Mark
+from wordbind.data.facts import POSITION, Facts, Group, numbered
 from wordbind.data.item import Item
-from wordbind.data.kinds import INPUTS
+from wordbind.data.kinds import kind_of
 from wordbind.dsl.dataflow import Dataflow
 from wordbind.dsl.operator import Operator
 from wordbind.errors import WordbindError
@@ -21,7 +22,13 @@ from wordbind.runtime.run import Run
 from wordbind.runtime.source import Stored
 
 LESSONS, LESSON_SECONDS = 12, 3
-COLUMNS = {"audio": 1, "joints": 7, "torso": 3, "hand": 3, "touch": 2, "marks": 0}
+FACTS = {
+    "audio": Facts(8000, ("channel_0",)),
+    "joints": Facts(50, units="deg", hardware="2").grouped(Group("joints", numbered("c", 7), "deg")),
+    "torso": Facts(50, units="deg").grouped(Group("torso", numbered("c", 3), "deg")),
+    "hand": Facts(50, units="m").grouped(POSITION),
+}
+SIZES = {"joints": 30, "torso": 0, "hand": 0.2}
 
 
 def warm_up(pipeline: Dataflow, streams: Collection[str]) -> None:
@@ -54,10 +61,14 @@ class _Synthetic(Stored):
     chunk = 4.0
 
     def __init__(self, streams: Collection[str]) -> None:
-        self.facts = {name: Facts(8000 if name == "audio" else 50, numbered("c", COLUMNS[name])) for name in streams}
+        self.facts = {name: FACTS.get(name) or Facts(50).grouped(Group(name, numbered("c", 2))) for name in streams}
 
     def read(self, stream: str) -> Iterator[Any]:
-        if stream == "marks":
+        if kind_of(stream) is Mark:
+            for lesson in range(LESSONS * (stream == "episodes")):
+                for edge, seconds in (("began", 0.9), ("ended", 1.9)):
+                    time = lesson * LESSON_SECONDS + seconds
+                    yield Mark(start=time, end=time, decided=time, kind=edge)
             return
         facts = self.facts[stream]
         times = np.arange(int(self.end * facts.rate)) / facts.rate
@@ -69,7 +80,7 @@ class _Synthetic(Stored):
             chirp = np.sin(2 * np.pi * (400 + 1200 * kind) * (phase + phase**2 / 2))[:, None]
             yield Sound(values=(0.1 * swell * chirp + 10 * noise).astype(np.float32), rate=facts.rate)
         else:
-            size = {"joints": 30, "torso": 0, "hand": 0.2, "touch": 1}[stream]
-            series: Any = INPUTS[stream]
+            size = SIZES.get(stream, 1)
+            series: Any = kind_of(stream)
             swell *= 1 + 0.3 * np.sin(times)[:, None]
             yield series(times=times, values=size * swell * (np.arange(len(facts.columns)) == kind[:, None]) + noise)

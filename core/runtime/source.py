@@ -17,7 +17,7 @@ from wordbind.data.blocks import Block, Sound, rows_before
 from wordbind.data.events import Event
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
-from wordbind.data.kinds import INPUTS
+from wordbind.data.kinds import kind_of
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Cutter:
 
     def __init__(self, stream: str, facts: Facts, supply: Callable[[], Any], start: float = 0.0) -> None:
         self.supply = supply
-        self.rest: Any = empty_block(stream, facts, start) if issubclass(INPUTS[stream], Block) else None
+        self.rest: Any = empty_block(stream, facts, start) if issubclass(kind_of(stream, facts), Block) else None
 
     def take(self, until: float) -> list[Any]:
         return [self._block(until)] if isinstance(self.rest, Block) else list(self._events(until))
@@ -111,7 +111,7 @@ class Cutter:
 
 def empty_block(stream: str, facts: Facts, time: float = 0.0) -> Block:
     """A block of no rows, at a time."""
-    kind: Any = INPUTS[stream]
+    kind: Any = kind_of(stream, facts)
     if kind is Sound:
         nothing = np.empty((0, len(facts.columns)), np.float32)
         return Sound(values=nothing, rate=facts.rate, index=rows_before(time, facts.rate), until=time)

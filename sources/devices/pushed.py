@@ -6,47 +6,52 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordbind.data.facts import Facts, Side
+from wordbind.data.facts import Side
 from wordbind.errors import WordbindError
 from wordbind.live.feed import Feed
 from wordbind.sources.arrays import as_sound
-from wordbind.sources.streams import COLUMNS, series_facts, sound_facts
+from wordbind.sources.streams import series_facts, sound_facts
+from wordbind.sources.units import check_orientation
+
+WIDTHS = {"joints": 7, "torso": 3, "hand": 3}
 
 
 class Pushed(Feed):
     """A stream that you `push` to from any thread, and `close` at its end.
 
+    As `episodes` it is a button: push 1 when a demonstration begins, and 0 when it ends.
+
     Args:
         rate: Rows a second: exact for audio, nominal for the rest.
-        columns: For touch, the sensors' names. Otherwise how many there are, if not 1 channel, 7 joints or 3 axes.
-        side, hardware: Of the arm.
+        columns: Their names, or how many there are if not 7 joints, 3 of a torso or a hand, or 1 of anything else.
+        side, hardware, units: As for `Arrays`.
     """
 
     def __init__(
         self,
-        rate: int,
+        rate: float,
         columns: int | Sequence[str] | None = None,
         side: Side | None = None,
         hardware: str | None = None,
+        units: str = "",
     ) -> None:
         super().__init__()
-        self.rate, self.columns, self.side, self.hardware = rate, columns, side, hardware
+        self.rate, self.columns, self.side, self.hardware, self.units = rate, columns, side, hardware, units
         self.capacity = math.inf  # until someone is reading
 
     def open(self, stream: str) -> None:
         self.capacity = Feed.capacity
-        width = len(self.columns) if isinstance(self.columns, Sequence) else self.columns
+        columns = self.columns or WIDTHS.get(stream, 1)
         if stream == "audio":
-            self.facts = sound_facts(self.rate, width or 1, None)
-        elif stream != "touch":
-            self.facts = series_facts(stream, width or len(COLUMNS[stream][0]), self.rate, self.side, self.hardware)
-        elif isinstance(self.columns, Sequence):
-            self.facts = Facts(self.rate, tuple(self.columns))
+            self.facts = sound_facts(round(self.rate), columns if isinstance(columns, int) else len(columns), None)
         else:
-            raise WordbindError("pushed touch needs its sensors' names as `columns`")
+            self.facts = series_facts(stream, columns, self.rate, self.side, self.hardware, self.units)
+        with self._room:
+            for packet in self._packets:  # pushed before the stream was known
+                self._check(packet.values, packet.stamps)
 
     def push(self, rows: ArrayLike, times: ArrayLike | None = None) -> None:
-        """Add rows of shape (n, columns), in degrees or metres, with their times in seconds on any steady clock."""
+        """Add rows of shape (n, columns), with their times in seconds on any steady clock."""
         values = np.array(rows, float, ndmin=2)
         stamps = None if times is None else np.array(times, float, ndmin=1)
         if stamps is not None and (stamps.shape != values.shape[:1] or not np.isfinite(stamps).all()):
@@ -58,6 +63,11 @@ class Pushed(Feed):
         self._checked(as_sound(np.asarray(samples), self.rate).values, None)
 
     def _checked(self, values: np.ndarray, stamps: np.ndarray | None) -> None:
-        if hasattr(self, "facts") and values.shape[1:] != (len(self.facts.columns),):
-            raise WordbindError(f"rows must have shape (n, {len(self.facts.columns)}), not {values.shape}")
+        if hasattr(self, "facts"):
+            self._check(values, stamps)
         self.deliver(values, stamps)
+
+    def _check(self, values: np.ndarray, stamps: np.ndarray | None) -> None:
+        if values.shape[1:] != (len(self.facts.columns),):
+            raise WordbindError(f"rows must have shape (n, {len(self.facts.columns)}), not {values.shape}")
+        check_orientation(self.facts, values, stamps)

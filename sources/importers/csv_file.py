@@ -1,35 +1,29 @@
-"""Joints, hand positions and touches from a CSV file."""
+"""Timed rows from a CSV file."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
+from wordbind.display.text import abridged
 from wordbind.errors import blaming
 from wordbind.models.arrays import Floats
-from wordbind.sources.importers.headings import choose, has_time
+from wordbind.sources.importers.headings import choose, has_time, time_and_others
 from wordbind.sources.importers.sheet import Sheet
+from wordbind.sources.importers.table import Table
 
 
-class CsvFile:
-    """Its rows are the time and then the stream's columns, as they stand in the file.
-
-    Attributes:
-        units: What each of those columns' headings says, or None.
-        origin: Text that may tell which arm it is.
-    """
-
+class CsvFile(Table):
     def __init__(self, path: Path, stream: str, hardware: str | None) -> None:
-        self.path, self._sheet = path, Sheet(path, has_time, "a column called 'time'")
+        self._sheet = Sheet(path, has_time, "a column called 'time'")
         with blaming(path):
-            self._headings = choose(stream, self._sheet.names, hardware)
-        if stream == "touch":
-            self._headings[1:] = [each for each in self._headings[1:] if not self._sheet.is_text(each.place)]
-        self.names = [each.text for each in self._headings[1:]]
-        self.units = [each.unit for each in self._headings]
-        self.origin = " ".join([*self.names, path.name])
+            time, others = time_and_others(self._sheet.names)
+            # Text where an arm's numbers belong is an error, which reading will report.
+            usable = [each for each in others if stream in ("hand", "torso") or not self._sheet.is_text(each.place)]
+            chosen = choose(stream, usable, hardware)
+        self._places = [time.place, *(each.place for each in chosen.values())]
+        self.columns, self.units = list(chosen), [time.unit, *(each.unit for each in chosen.values())]
+        self.origin = " ".join([*(each.text for each in chosen.values()), path.name])
+        if unused := set(others) - set(chosen.values()):
+            self.remarks = [f"leaving out {abridged([each.text for each in others if each in unused])}"]
 
     def rows(self) -> Iterator[Floats]:
-        places = [each.place for each in self._headings]
-        for texts in self._sheet.batches(places):
-            yield np.column_stack([self._sheet.numbers(*column) for column in zip(texts, places, strict=True)])
+        return self._sheet.rows(self._places)

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from wordbind.data.blocks import Sound
-from wordbind.data.facts import numbered
 from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats
 from wordbind.sources.arrays import as_sound
-from wordbind.sources.streams import UNIX, sound_facts
+from wordbind.sources.importers.table import Table
+from wordbind.sources.streams import UNIX, is_icub_arm, sound_facts
 
 LINE = re.compile(rb"\s*-?\d+\s+\d+\.\d+\s+[-(\dn]")
 LINES = 8192  # at a time
@@ -57,16 +57,15 @@ class _Log:
             raise WordbindError(f"{self.path} has a line that is not like its first: {reason}") from error
 
 
-class DumpedRows(_Log):
-    """`state:o`, `stateExt:o`, a Cartesian state, or any other port of numbers. Rows are as `CsvFile`'s."""
+class DumpedRows(_Log, Table):
+    """`state:o`, `stateExt:o`, a Cartesian state, or any other port of numbers."""
 
     def __init__(self, path: Path, stream: str) -> None:
         super().__init__(path)
         self._width = len(_first_list(" ".join(self._head)).split()) - 1 - self._stamps
-        if stream == "hand" and self._width == 7:  # then come an axis and an angle
-            self._width = 3
-        self.names = list(numbered("sensor_", self._width))
-        self.units: list[str | None] = ["s", *[None] * self._width]
+        self._axis_angle = stream == "hand" and self._width == 7
+        self.columns, self.units = self._width, ["s", *[None] * self._width]
+        self.icub = is_icub_arm(self.origin)
 
     def rows(self) -> Iterator[Floats]:
         shift = None
@@ -76,11 +75,15 @@ class DumpedRows(_Log):
                 # The sender's stamps are the more even, but the receiver's clock is the one that other logs share.
                 shift = np.median(rows[:, 1] - rows[:, 0]) if shift is None else shift
                 rows[:, 1] = rows[:, 0] + (shift if abs(shift) > SAME_CLOCK else 0)
+            if self._axis_angle:
+                rows[:, -4:] = _quaternions(rows[:, -4:-1], rows[:, -1:])
             yield rows[:, self._stamps - 1 :]
 
 
 class DumpedSound(_Log):
     """Each message is `frames bytes channels rate (samples)`, one channel after the other, stamped after its last."""
+
+    remarks = ()
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -123,6 +126,10 @@ def _placed(counters: Floats, stamps: Floats, frames: np.ndarray, rate: float) -
             made_up += behind
         starts.append(int(end - count + made_up))
     return first, starts
+
+
+def _quaternions(axes: Floats, radians: Floats) -> Floats:
+    return np.hstack([axes * np.sin(radians / 2), np.cos(radians / 2)])
 
 
 def _first_list(line: str) -> str:

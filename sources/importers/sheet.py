@@ -17,9 +17,10 @@ from wordbind.sources.units import SPELLINGS
 
 HEAD = 100  # lines in which the header is looked for
 LONGEST_LINE = 1 << 20
-WIDEST = 2048  # columns
+WIDEST = 2048  # columns besides the time
+BLOCK, COLUMN_BLOCK = 1 << 20, 1 << 13  # bytes at a time: at least, and for each column
 SEPARATORS = ",;\t| "
-NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?[.,]?\d[\d.,e+-]*|nan", re.IGNORECASE)
+NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?[.,]?\d[\d.,e+-]*|[-+]?(nan|inf)", re.IGNORECASE)
 WORDS = {"true": "1", "false": "0"} | dict.fromkeys(["", "-", "na", "n/a", "#n/a", "null", "none"], "nan")
 
 
@@ -58,17 +59,24 @@ class Sheet:
         # A spreadsheet may pad every row with separators, or only those of data.
         first_row = self._rows[0] if self._rows else self.names
         self._width = len(self.names) if any(first_row[len(self.names) :]) else max(len(first_row), len(self.names))
-        if self._width > WIDEST:
-            raise WordbindError(f"{path} has {self._width:,} columns; the limit is {WIDEST:,}")
+        if self._width > WIDEST + 1:
+            raise WordbindError(f"{path} has {self._width:,} columns; the limit is {WIDEST:,} besides the time")
 
     def is_text(self, column: int) -> bool:
         """Whether a column starts with remarks, and no number."""
-        cells = [row[column] for row in self._rows if len(row) > column and row[column].lower() not in WORDS]
-        return bool(cells) and not any(NUMBER.fullmatch(cell) for cell in cells)
+        if any(NUMBER.fullmatch(row[column]) for row in self._rows if len(row) > column):
+            return False
+        return any(row[column].lower() not in WORDS for row in self._rows if len(row) > column)
+
+    def rows(self, columns: Sequence[int]) -> Iterator[Floats]:
+        """The numbers of some columns, a stretch at a time."""
+        for texts in self.batches(columns):
+            yield np.array([self.numbers(*column) for column in zip(texts, columns, strict=True)]).T
 
     def batches(self, columns: Sequence[int]) -> Iterator[list[pa.Array]]:
         """The text of some columns, a stretch at a time."""
         names, uneven = [str(place) for place in range(self._width)], list[str]()
+        block = max(BLOCK, COLUMN_BLOCK * self._width)
 
         def note(row: arrow_csv.InvalidRow) -> str:
             if any(_cells(row.text, self.separator)) and not row.text.startswith("#"):
@@ -80,7 +88,9 @@ class Sheet:
             with pa.OSFile(str(self.path)) as file:
                 for batch in arrow_csv.open_csv(
                     file,
-                    arrow_csv.ReadOptions(column_names=names, skip_rows=self._skipped, use_threads=False),
+                    arrow_csv.ReadOptions(
+                        column_names=names, skip_rows=self._skipped, use_threads=False, block_size=block
+                    ),
                     arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=True, invalid_row_handler=note),
                     arrow_csv.ConvertOptions(
                         column_types=dict.fromkeys(names, pa.string()), include_columns=[names[c] for c in columns]
@@ -97,8 +107,9 @@ class Sheet:
         """A column's text as numbers. An empty cell is NaN."""
         try:
             if "," not in self._marks:
-                numbers: Floats = text.cast(pa.float64()).to_numpy()
-                self._marks |= {"."} if np.any(np.modf(numbers)[0], where=np.isfinite(numbers)) else set()
+                numbers: Floats = _cast(text)
+                if not self._marks and np.any(np.modf(numbers)[0], where=np.isfinite(numbers)):
+                    self._marks.add(".")
                 return numbers
         except pa.ArrowInvalid:
             pass
@@ -130,6 +141,14 @@ def plain_name(cell: str) -> str:
     'shoulder_pitch_deg'
     """
     return re.sub(r"[\W_]+", "_", cell.lower()).strip("_")
+
+
+def _cast(text: pa.Array) -> Floats:
+    try:
+        numbers: Floats = text.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        numbers = pc.if_else(pc.equal(text, ""), "nan", text).cast(pa.float64()).to_numpy()
+    return numbers
 
 
 def _cells(line: str, separator: str) -> list[str]:

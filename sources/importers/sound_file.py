@@ -1,6 +1,6 @@
 """Sound from a WAV, FLAC, Ogg or MP3 file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,6 +21,7 @@ class AudioFile:
     """It has no clock: it runs from `first`, which is 0, to `end` seconds."""
 
     first = 0.0
+    remarks: Sequence[str] = ()
 
     def __init__(self, path: Path) -> None:
         self.path = path
