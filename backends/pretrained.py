@@ -19,9 +19,7 @@ WEIGHTS = "model.safetensors"
 @cache
 def load_encoder(name: str) -> Whisper:
     """By one of the `PUBLISHED` names, or from a folder that holds the `model.safetensors` of any size of Whisper."""
-    hub, safetensors, _ = (
-        require_extra(each, "encoder") for each in ("huggingface_hub", "safetensors", "threadpoolctl")
-    )
+    safetensors, _ = require_extra("safetensors", "encoder"), require_extra("threadpoolctl", "encoder")
     from wordbind.models.audio.whisper import Whisper
 
     if name in PUBLISHED:
