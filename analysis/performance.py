@@ -1,56 +1,100 @@
-"""A learned action as a path of the hand, or as an iCub's joint angles."""
+"""A learned action as a path of the hand, or of an arm's joints."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
+from wordbind.arms import demonstrations, kinematics_of, scale
+from wordbind.data.facts import GRIPPER, ORIENTATION, POSITION, Facts
 from wordbind.data.plain import from_plain
 from wordbind.errors import WordbindError, unknown
 from wordbind.models.arrays import Floats
-from wordbind.models.kinematics import Arm
 from wordbind.models.lexicon import Lexicon
-from wordbind.models.motion.generation import RATE, UnsafeError, generate, starting_from
+from wordbind.models.motion.generation import RATE, UnsafeError, approach, generate, grasps
+from wordbind.models.motion.trajectory import Trajectory
 from wordbind.models.planning import plan
-from wordbind.models.robots.icub import JOINTS
+from wordbind.models.robots.kinematics import Kinematics
 from wordbind.state.model import Model
 
 REST = 1.0  # seconds of stillness at either end, so that a table can be imported and recognised as it is
+FARTHEST = 100  # metres
 
 
-def perform(model: Model, action: int | str, joints: bool = False, start: Sequence[float] | None = None) -> pa.Table:
-    """An action from rest and back to it, at 100 rows a second: `time` and the palm's `x`, `y`, `z` in metres.
+def perform(
+    model: Model,
+    action: int | str,
+    joints: bool = False,
+    start: Sequence[float] | None = None,
+    arm: Kinematics | None = None,
+) -> pa.Table:
+    """An action at 100 rows a second: `time`, the hand's `x`, `y`, `z`, and its orientation and gripper if shown.
 
     Args:
         action: Its symbol or its name.
-        joints: Give the seven angles in degrees instead, within iKin's limits and the default caps on speed.
-        start: Where the arm is now, in the same columns.
+        joints: Give the arm's joints instead, as they were taught, within its limits and the default caps on speed.
+            An arm without kinematics always gives these.
+        start: Where the arm is now: its joints, or else x, y and z.
+        arm: For a model that was taught by the hand alone, the arm whose joints to give.
     """
+    facts, shown, others = _demonstrations(model, str(action))
+    taught = kinematics_of(facts)
+    if taught and arm and taught != arm:
+        raise WordbindError("the model was taught with an arm's joints, and gives no other arm's")
+    if not joints and shown[0].position.size:
+        return _path(shown, facts.rate, start)
+    if (arm := taught or arm) is None:
+        raise WordbindError("the model knows only the hand's path; name an arm, as in --hardware 2 --side right")
+    units = facts.joint_units or facts.units
+    # A gripper that no lesson used is not commanded, and an iCub's nine fingers would only be in the way.
+    columns = arm.joints[: len(arm.joints) - arm.fingers * bool(facts.hardware and not grasps(others))]
+    factors = scale(arm, units)
+    pose = None if start is None else np.append(_start(start, columns), (arm.home / factors)[len(columns) :]) * factors
+    if not units:  # no cap on speed has any meaning
+        movement = generate(shown, facts.rate)
+        return _table((movement if pose is None else _from(Trajectory.of(joints=pose[None]), movement)).joints, columns)
+    try:
+        planned = plan(arm, shown, facts.rate, others=others, start=pose, by_hand=True)
+    except UnsafeError as error:
+        raise WordbindError(f"action {action} cannot be performed: {error}") from error
+    return _table((planned.angles / factors)[:, : len(columns)], columns)
+
+
+def _demonstrations(model: Model, action: str) -> tuple[Facts, list[Trajectory], list[Trajectory]]:
+    """The facts of the movements, the demonstrations of an action, and those of every action."""
+    lexicons = (step for step in model.steps.values() if step.operator == "Lexicon")
     step = next(
-        (step for step in model.steps.values() if step.operator == "Lexicon" and step.facts.source.units == "m"), None
+        (step for step in lexicons if step.facts.source.units == "m" or step.facts.source.group("joints")), None
     )
     if step is None:
         raise WordbindError(
             f"the model of '{model.pipeline}' keeps no movements; `actions`, `grounding` and `tutor` do"
         )
-    lexicon, facts = from_plain(step.state["model"], Lexicon), step.facts.source
-    entries = lexicon.entries()
+    entries, facts = from_plain(step.state["model"], Lexicon).entries(), step.facts.source
     known = {entry.name: entry for entry in entries if entry.name} | {str(entry.symbol): entry for entry in entries}
-    if str(action) not in known:
-        raise unknown("action", str(action), known)
-    columns, shown = JOINTS if joints else ("x", "y", "z"), known[str(action)].signals()
-    pose = None if start is None else np.array(start, float)
-    if pose is not None and (pose.shape != (len(columns),) or not (np.abs(pose) < (360 if joints else 100)).all()):
+    if action not in known:
+        raise unknown("action", action, known)
+    everything = [signal for entry in entries for signal in entry.signals()]
+    return facts, demonstrations(known[action].signals(), facts), demonstrations(everything, facts)
+
+
+def _path(shown: list[Trajectory], rate: float, start: Sequence[float] | None) -> pa.Table:
+    groups = (POSITION, ORIENTATION, GRIPPER)
+    path = generate([each.only(*(group.name for group in groups)) for each in shown], rate)
+    if start is not None:
+        position = _start(start, POSITION.columns, FARTHEST)[None]
+        path = _from(Trajectory.of(**path[:1].parts | {"position": position}), path)
+    return _table(path.rows, [column for group in groups if group.name in path.parts for column in group.columns])
+
+
+def _start(start: Sequence[float], columns: Sequence[str], largest: float = 1e5) -> Floats:
+    if len(start) != len(columns) or not (np.abs(start) < largest).all():
         raise WordbindError(f"the start must be {len(columns)} numbers: {', '.join(columns)}")
-    if not joints:
-        path = generate([each[:, :3] for each in shown], facts.rate)
-        return _table(path if pose is None else starting_from(pose, path), columns)
-    others = [signal for entry in entries for signal in entry.signals()]
-    try:
-        planned = plan(Arm(facts.side or "right", facts.hardware or "2"), shown, facts.rate, others=others, start=pose)
-    except UnsafeError as error:
-        raise WordbindError(f"action {action} cannot be performed: {error}") from error
-    return _table(planned.angles, columns)
+    return np.array(start, np.float64)
+
+
+def _from(start: Trajectory, movement: Trajectory) -> Trajectory:
+    return approach(start, movement[:1]).then(movement)
 
 
 def _table(movement: Floats, columns: Sequence[str]) -> pa.Table:

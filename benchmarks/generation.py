@@ -14,8 +14,9 @@ import numpy as np
 from dtaidistance import dtw_ndim
 
 from wordbind.analysis import perform
+from wordbind.arms import demonstrations as by_group
 from wordbind.models.kinematics import Arm
-from wordbind.models.planning import plan
+from wordbind.models.planning import plan, warm_up
 from wordbind.pipelines import actions
 from wordbind.sources import Arrays
 
@@ -44,7 +45,8 @@ def demonstrations(folder: Path) -> dict[str, list[np.ndarray]]:
 def session(stream: str, moves: list[np.ndarray]) -> Arrays:
     rows = np.vstack([np.pad(move, ((RATE, RATE), (0, 0)), "edge") for move in moves])
     rows += np.random.default_rng(0).normal(0, 0.01 if stream == "joints" else 5e-5, rows.shape)
-    return Arrays(**{stream: (np.arange(len(rows)) / RATE, rows)})
+    arm = {"side": "right", "hardware": "2"} if stream == "joints" else {}
+    return Arrays(**{stream: (np.arange(len(rows)) / RATE, rows)}, **arm)
 
 
 def distance(first: np.ndarray, second: np.ndarray) -> float:
@@ -59,6 +61,7 @@ class Pupil:
         self.stream, self.takes = stream, takes
         result = actions.run(session(stream, [paths[take] for take in range(TAUGHT) for paths in takes.values()]))
         self.model, self.lexicon = result.model, result.operators["action"].model
+        self.facts = result.operators["action"].facts.source
 
     def recognise(self, moves: list[np.ndarray]) -> list[int | None]:
         return actions.run(session(self.stream, moves), load=self.model, frozen=True)["action"]["symbol"].to_pylist()
@@ -71,7 +74,7 @@ def judge(folder: Path) -> None:
     takes = demonstrations(folder)
     hand = Pupil("hand", {kind: [SIZE * path for path in paths] for kind, paths in takes.items()})
     arm = Pupil("joints", {kind: [POSTURE + path @ SWING for path in paths] for kind, paths in takes.items()})
-    others = [signal for entry in arm.lexicon.entries() for signal in entry.signals()]
+    others = by_group([signal for entry in arm.lexicon.entries() for signal in entry.signals()], arm.facts)
     print(folder.name)
     for kind, shown in hand.takes.items():
         path = np.column_stack(perform(hand.model, symbol := hand.symbol(kind)).columns[1:])[RATE:-RATE].copy()
@@ -80,7 +83,7 @@ def judge(folder: Path) -> None:
         own = hand.recognise([path]) == [symbol]
         print(f"  {kind:21} path: recognised {own}, {ours:.1f} mm from unseen takes, which are {theirs:.1f} apart")
 
-        signals = arm.lexicon.entry(symbol := arm.symbol(kind)).signals()
+        signals = by_group(arm.lexicon.entry(symbol := arm.symbol(kind)).signals(), arm.facts)
         began = time.process_time()
         planned = plan(ARM, signals, 50, others=others, start=arm.takes[kind][0][0])
         seconds, miss = time.process_time() - began, np.linalg.norm(ARM.palm(planned.angles) - planned.palm, axis=1)
@@ -91,6 +94,6 @@ def judge(folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gestures", type=Path)
-    plan(ARM, [np.tile([0, 0, 0, *POSTURE], (2, 1))], RATE)
+    warm_up()
     for each in sorted(parser.parse_args().gestures.iterdir()):
         judge(each)

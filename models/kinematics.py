@@ -1,4 +1,4 @@
-"""Where the iCub's palm is, given its joint angles.
+"""The iCub's kinematics.
 
 The geometry is that of the iKin library (icub-main 2.11), in standard Denavit-Hartenberg form:
 ``palm = base * product of Rz(angle + offset) Tz(d) Tx(a) Rx(alpha)`` over three torso links and seven arm links.
@@ -6,14 +6,21 @@ The geometry is that of the iKin library (icub-main 2.11), in standard Denavit-H
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wordbind.models.arrays import Floats
-from wordbind.models.compiled import kernel
-from wordbind.models.robots.icub import JOINTS, check_hardware
+from wordbind.models.robots.chain import Chain, Fixed, Moving
+from wordbind.models.robots.icub import ARM_PORT, JOINTS, TORSO, check_hardware
+from wordbind.models.robots.kinematics import Kinematics
+from wordbind.models.robots.rotations import about, from_roll_pitch_yaw
+
+HOME = (-30, 30, 0, 45, 0, 0, 0, 10, 10, 0, 0, 0, 0, 0, 0, 0)
+FINGER_LIMITS = ((0, 60), (10, 90), (0, 90), (0, 180), (0, 90), (0, 180), (0, 90), (0, 180), (0, 270))
+BENDING = range(ARM_PORT.index("thumb_proximal"), len(ARM_PORT))  # the joints that close the hand
 
 
 class Link(NamedTuple):
@@ -27,8 +34,8 @@ class Link(NamedTuple):
     high: float
 
 
-@dataclass
-class Arm:
+@dataclass(frozen=True)
+class Arm(Kinematics):
     """One arm of one version of the robot: 1, 1.7, 2 (or any 2.x) or 3.
 
     >>> Arm("right", "2").palm([[-30, 30, 0, 45, 0, 0, 0]]).round(4)
@@ -37,6 +44,7 @@ class Arm:
 
     side: str = "right"
     version: str | float = "2"
+    with_fingers: bool = False
 
     def __post_init__(self) -> None:
         if self.side not in ("left", "right"):
@@ -44,10 +52,16 @@ class Arm:
         check_hardware(self.version)
 
     @property
-    def base(self) -> Floats:
-        """The rotation from the first link's frame to the robot's root frame, ``(3, 3)``."""
-        rows = [(0, 0, 1), (0, -1, 0), (1, 0, 0)] if self._major == 3 else [(0, -1, 0), (0, 0, -1), (1, 0, 0)]
-        return np.array(rows, np.float64)
+    def joints(self) -> tuple[str, ...]:
+        return ARM_PORT if self.with_fingers else JOINTS
+
+    @property
+    def fingers(self) -> int:
+        return len(self.joints) - len(JOINTS)
+
+    @property
+    def home(self) -> Floats:
+        return np.array(HOME[: len(self.joints)], np.float64)
 
     @property
     def links(self) -> list[Link]:
@@ -60,11 +74,21 @@ class Arm:
 
     @property
     def limits(self) -> Floats:
-        """The least and greatest angle of each arm joint in degrees, ``(7, 2)``.
+        """iKin's, which are not safe to command: a real robot's can be narrower."""
+        arm = [(link.low, link.high) for link in self.links[len(TORSO) :]]
+        return np.array([*arm, *FINGER_LIMITS[: self.fingers]], np.float64)
 
-        These are iKin's, and not safe to command: a real robot's limits can be narrower.
-        """
-        return np.array([(link.low, link.high) for link in self.links[3:]], np.float64)
+    @cached_property
+    def chain(self) -> Chain:
+        """With the torso upright."""
+        return self._chain([None] * len(TORSO))
+
+    @cached_property
+    def chain_with_torso(self) -> Chain:
+        """It reads the torso's three angles, in the order of their port, after the arm's joints."""
+        columns = range(len(self.joints), len(self.joints) + len(TORSO))
+        # Before version 3 the torso's port gives yaw, roll, pitch, which is the reverse of the chain.
+        return self._chain([*(columns if self._major == 3 else columns[::-1])])
 
     def palm(self, joints: ArrayLike, torso: ArrayLike | None = None) -> Floats:
         """Return the palm's position in the root frame, ``(n, 3)`` metres.
@@ -73,19 +97,39 @@ class Arm:
         torso is upright. Angles are not clamped to the limits. A row with an angle that is not finite gives NaN.
         """
         arm = np.asarray(joints, np.float64)
-        if arm.ndim != 2 or arm.shape[1] != len(JOINTS):
-            raise ValueError(f"joints must have shape (n, 7), not {arm.shape}")
-        waist = np.zeros((len(arm), 3)) if torso is None else np.asarray(torso, np.float64)
-        if waist.shape != (len(arm), 3):
-            raise ValueError(f"torso must have shape {(len(arm), 3)}, not {waist.shape}")
-        a, d, alpha, offset, _, _ = np.array(self.links, np.float64).T
-        angles = np.empty((len(arm), len(offset)))
-        # Before version 3 the torso's port gives yaw, roll, pitch, which is the reverse of the chain.
-        angles[:, :3], angles[:, 3:] = waist if self._major == 3 else waist[:, ::-1], arm
-        shapes = np.column_stack([a / 1000, d / 1000, np.cos(np.radians(alpha)), np.sin(np.radians(alpha))])
-        positions = np.empty((len(arm), 3))
-        _reach(self.base, shapes, np.radians(angles + offset), positions)
-        return positions
+        if arm.ndim != 2 or arm.shape[1] != len(self.joints):
+            raise ValueError(f"joints must have shape (n, {len(self.joints)}), not {arm.shape}")
+        if torso is None:
+            return self.chain.pose(arm)[:, :3]
+        if (waist := np.asarray(torso, np.float64)).shape != (len(arm), len(TORSO)):
+            raise ValueError(f"torso must have shape {(len(arm), len(TORSO))}, not {waist.shape}")
+        return self.chain_with_torso.pose(np.hstack([arm, waist]))[:, :3]
+
+    def closure(self, joints: Floats) -> Floats:
+        if not self.with_fingers:
+            return super().closure(joints)
+        return np.asarray(sum(joints[:, [joint]] for joint in BENDING) / self.limits[BENDING, 1].sum())
+
+    def objection(self, joints: Floats) -> str | None:
+        """Before version 3, the shoulder's tendons limit its three joints together. The bounds are iKin's."""
+        pitch, roll, yaw = joints[:, :3].T
+        bounds = [(1.71 * (pitch - roll), -347, math.inf), (1.71 * (pitch - roll - yaw), -366.57, 112.42)]
+        bounds.append((roll + yaw, -66.6, 213.3))
+        kept = np.all([(low <= length) & (length <= high) for length, low, high in bounds], axis=0)
+        if self._major == 3 or kept.all():
+            return None
+        pose = ", ".join(f"{angle:.0f}" for angle in joints[kept.argmin(), :3])
+        return f"the shoulder would break its tendons' limits, at a pitch, roll and yaw of {pose}"
+
+    def _chain(self, torso: list[int | None]) -> Chain:
+        base = from_roll_pitch_yaw(math.pi if self._major == 3 else math.pi / 2, -math.pi / 2, 0)
+        transforms: list[Fixed | Moving] = [Fixed(rotation=base)]
+        for link, column in zip(self.links, [*torso, *range(len(JOINTS))], strict=True):
+            transforms.append(Fixed(rotation=about((0, 0, 1), math.radians(link.offset))))
+            if column is not None:
+                transforms.append(Moving(column, (0, 0, 1), gain=math.radians(1)))
+            transforms.append(Fixed((link.a / 1000, 0, link.d / 1000), about((1, 0, 0), math.radians(link.alpha))))
+        return Chain(transforms)
 
     @property
     def _major(self) -> int:
@@ -122,17 +166,3 @@ def _third_version(right: bool) -> list[Link]:
         Link(0, 0, 90, 90, -70, 25),
         Link(62.5, 16 * sign, 0, 180 if right else 0, -15, 35),
     ]
-
-
-@kernel
-def _reach(base: Floats, shapes: Floats, angles: Floats, positions: Floats) -> None:
-    """Carry the palm's origin back through each link in turn, which needs no matrix products."""
-    for row in range(len(angles)):
-        x = y = z = 0.0
-        for link in range(len(shapes) - 1, -1, -1):
-            a, d, cos, sin = shapes[link, 0], shapes[link, 1], shapes[link, 2], shapes[link, 3]
-            x, y, z = x + a, cos * y - sin * z, sin * y + cos * z + d
-            cos, sin = math.cos(angles[row, link]), math.sin(angles[row, link])
-            x, y = cos * x - sin * y, sin * x + cos * y
-        for axis in range(3):
-            positions[row, axis] = base[axis, 0] * x + base[axis, 1] * y + base[axis, 2] * z

@@ -1,24 +1,27 @@
-"""From a generated movement to commands that an iCub's arm may be given."""
+"""From demonstrations to commands that an arm may be given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wordbind.models.arrays import Floats
 from wordbind.models.kinematics import Arm
-from wordbind.models.motion.generation import RATE, REACH, UnsafeError, generate, slowed, starting_from, strays
-from wordbind.models.robots.icub import JOINTS
+from wordbind.models.motion.generation import RATE, REACH, UnsafeError, approach, generate, grasps, slowed, strays
+from wordbind.models.motion.trajectory import Trajectory, fullest
 from wordbind.models.robots.inverse_kinematics import solve
+from wordbind.models.robots.kinematics import Kinematics, nearest_turn
+from wordbind.models.robots.rotations import turn
 
-TOLERANCE = 0.002  # metres by which the palm may miss its path
+TOLERANCE = 0.002  # metres by which the hand may miss its path
+TURN_TOLERANCE = 8.0  # degrees by which it may miss its orientation, which few joints or narrow limits often force
+OVERSHOOT = 0.25  # degrees by which a joint that rests on a limit may read beyond it
 LONGEST = 60.0  # seconds
-HOME = (-30.0, 30.0, 0.0, 45.0, 0.0, 0.0, 0.0)  # the posture to stay near where none was demonstrated
 
 
 @dataclass(frozen=True)
 class Caps:
-    """The most that any joint is asked for, in degrees a second and degrees a second squared."""
+    """The most that any joint is asked for, in degrees or millimetres a second, and a second squared."""
 
     speed: float = 60.0
     acceleration: float = 300.0
@@ -33,7 +36,7 @@ class Caps:
 
 @dataclass(frozen=True)
 class Plan:
-    """`RATE` rows a second of the palm's path `(n, 3)` and the angles `(n, 7)` that trace it."""
+    """`RATE` rows a second of the hand's path `(n, 3)`, if the arm has a chain, and of the joints that trace it."""
 
     palm: Floats
     angles: Floats
@@ -44,70 +47,105 @@ class Plan:
 
 
 def plan(
-    arm: Arm,
-    demonstrations: Sequence[Floats],
+    arm: Kinematics,
+    demonstrations: Sequence[Trajectory],
     rate: float,
     *,
-    others: Sequence[Floats] = (),
+    others: Sequence[Trajectory] = (),
     start: Floats | None = None,
     limits: Floats | None = None,
     caps: Caps | None = None,
+    by_hand: bool = False,
 ) -> Plan:
     """Plan an action, or raise UnsafeError.
 
     Args:
         demonstrations: Of the action, the most typical first, at `rate` rows a second.
         others: Demonstrations of other actions, which also show where the hand may go.
-        start: The angles that the arm is at. None is where the action starts.
-        limits: `(7, 2)` degrees. None takes iKin's.
+        start: The joints as they are now. None is where the action starts.
+        limits: `(joints, 2)`. None takes the arm's own.
+        by_hand: Whether the hand's path will do, where no joints were shown. The posture is then a guess.
     """
     limits, caps = arm.limits if limits is None else limits, caps or Caps()
-    if not all(np.isfinite(each).all() for each in (*demonstrations, limits, 0 if start is None else start)):
+    shown = fullest(demonstrations)
+    if not (shown[0].joints.size or by_hand):
+        raise UnsafeError("it was learned from the hand's path alone, without the joints")
+    numbers = [*(each.rows for each in shown), np.nan_to_num(limits, nan=np.nan), 0 if start is None else start]
+    if not all(np.isfinite(each).all() for each in numbers):
         raise UnsafeError("a demonstration, a limit or the arm's reading is not finite")
-    shown = [_from_the_shoulder(arm, each) for each in demonstrations]
-    movement = generate(shown, rate)
-    movement[:, 3:] = solve(arm, movement[:, :3], movement[:, 3:], limits)
-    _require_reached(arm, movement)
     if start is not None:
-        check(start[None], limits, caps)
-        movement = _approached(arm, start, movement)
-    if strays(movement, shown) and strays(movement, [*shown, *(_from_the_shoulder(arm, each) for each in others)]):
+        check(arm, start[None], limits + np.array([-OVERSHOOT, OVERSHOOT]), caps)
+        limits = _for_fingers_at(arm, start, limits)
+        start = np.clip(start, *limits.T)
+    if start is not None and not grasps([*shown, *others]):  # a gripper that was never used keeps what it holds
+        limits = np.where(_fingers(arm)[:, None], start[:, None], limits)
+    near = np.append(shown[0].joints[0], arm.home[shown[0].joints.shape[1] :]) if start is None else start
+    shown = [_on(arm, each, near) for each in shown]
+    movement = _reached(arm, generate(shown, rate), limits)
+    if start is not None:
+        way = approach(Trajectory.traced(arm, start[None]).only(*movement.parts), movement[:1])
+        movement = Trajectory.traced(arm, way.joints).only(*movement.parts).then(movement)
+    visited = (_on(arm, each, near) for each in (*demonstrations, *others) if each.joints.size or by_hand)
+    if strays(movement, shown) and strays(movement, list(visited)):
         raise UnsafeError(f"the hand would be over {100 * REACH:.0f} cm from wherever it was shown; bring it to rest")
     movement = _within(caps, movement)
     _require_reached(arm, movement)
-    angles = np.clip(movement[:, 3:], *limits.T)  # smoothing cannot leave the limits, but its rounding can
-    check(angles, limits, caps)
-    return Plan(movement[:, :3], angles)
+    angles = np.clip(movement.joints, *limits.T)  # smoothing cannot leave the limits, but its rounding can
+    check(arm, angles, limits, caps)
+    return Plan(movement.position, angles)
 
 
-def check(angles: Floats, limits: Floats, caps: Caps) -> None:
+def check(arm: Kinematics, angles: Floats, limits: Floats, caps: Caps) -> None:
     """The last word on commands, whatever made them. It is written so that NaN fails."""
-    inside = ((angles >= limits[:, 0]) & (angles <= limits[:, 1])).all(axis=0)
+    low, high = _for_fingers_at(arm, angles[0], limits).T
+    inside = ((angles >= low) & (angles <= high) & np.isfinite(angles)).all(axis=0)
     if not inside.all():
         joint = int(inside.argmin())
-        raise UnsafeError(f"{JOINTS[joint]} would be outside its limits, {limits[joint, 0]:g} to {limits[joint, 1]:g}")
+        raise UnsafeError(f"{arm.joints[joint]} would be outside its limits, {low[joint]:.4g} to {high[joint]:.4g}")
     if not caps.excess(angles).max() <= 1:
         raise UnsafeError("it would be too fast")
+    if reason := arm.objection(angles):
+        raise UnsafeError(reason)
 
 
-def _from_the_shoulder(arm: Arm, demonstration: Floats) -> Floats:
-    """Palm and angles, as with an upright torso: what matters is where the hand goes beside the head and chest."""
-    if demonstration.shape[1] == 3:
-        return np.hstack([demonstration, np.tile(HOME, (len(demonstration), 1))])
-    angles = demonstration[:, 3 : 3 + len(JOINTS)]
-    return np.hstack([arm.palm(angles), angles])
+def warm_up() -> None:
+    """Compile the planner now, and not while a tutor waits."""
+    arm = Arm()
+    plan(arm, [Trajectory.traced(arm, np.tile(arm.home, (2, 1)))], RATE, start=arm.home)
 
 
-def _approached(arm: Arm, start: Floats, movement: Floats) -> Floats:
-    longer = starting_from(np.concatenate([arm.palm([start])[0], start]), movement)
-    approach = longer[: len(longer) - len(movement)]
-    approach[:, :3] = arm.palm(approach[:, 3:])
-    return longer
+def _fingers(arm: Kinematics) -> np.ndarray:
+    return np.arange(len(arm.joints)) >= len(arm.joints) - arm.fingers
 
 
-def _within(caps: Caps, movement: Floats) -> Floats:
+def _for_fingers_at(arm: Kinematics, joints: Floats, limits: Floats) -> Floats:
+    """Fingers often rest beyond their limits. They may stay there, but go no farther."""
+    widened = np.column_stack([np.minimum(limits[:, 0], joints), np.maximum(limits[:, 1], joints)])
+    return np.where(_fingers(arm)[:, None], widened, limits)
+
+
+def _on(arm: Kinematics, demonstration: Trajectory, near: Floats) -> Trajectory:
+    """With all of the arm's joints, and as with an upright torso: what matters is the way past the head and chest."""
+    joints = np.tile(np.where(_fingers(arm), near, arm.home), (len(demonstration), 1))
+    if not (count := demonstration.joints.shape[1]):
+        return replace(demonstration, joints=joints)
+    joints[:, :count] = nearest_turn(arm, demonstration.joints, near)
+    return Trajectory.traced(arm, joints).only(*demonstration.parts)
+
+
+def _reached(arm: Kinematics, movement: Trajectory, limits: Floats) -> Trajectory:
+    """With joints inside the limits that trace it."""
+    if not arm.chain:
+        check(arm, movement.joints, limits + np.array([-OVERSHOOT, OVERSHOOT]), Caps(np.inf, np.inf))
+        return replace(movement, joints=np.clip(movement.joints, *limits.T))
+    movement = replace(movement, joints=solve(arm.chain, movement.pose, movement.joints, limits))
+    _require_reached(arm, movement)
+    return movement
+
+
+def _within(caps: Caps, movement: Trajectory) -> Trajectory:
     """Slow down only where it is needed, so that one sharp corner does not make the whole movement crawl."""
-    while (excess := caps.excess(movement[:, 3:])).max() > 1:
+    while (excess := caps.excess(movement.joints)).max() > 1:
         factors = np.maximum(1.08 * excess, 1)
         if not factors.sum() / RATE <= LONGEST:
             raise UnsafeError(f"within the caps on speed and acceleration it would take over {LONGEST:.0f} s")
@@ -115,7 +153,11 @@ def _within(caps: Caps, movement: Floats) -> Floats:
     return movement
 
 
-def _require_reached(arm: Arm, movement: Floats) -> None:
-    miss = np.linalg.norm(arm.palm(movement[:, 3:]) - movement[:, :3], axis=1).max()
-    if not miss <= TOLERANCE:
+def _require_reached(arm: Kinematics, movement: Trajectory) -> None:
+    reached = Trajectory.traced(arm, movement.joints)
+    if not (miss := np.linalg.norm(reached.position - movement.position, axis=1).max()) <= TOLERANCE:
         raise UnsafeError(f"the arm cannot reach the path within its limits: it would miss by {1000 * miss:.0f} mm")
+    if movement.orientation.size:
+        miss = np.degrees(np.linalg.norm(turn(reached.orientation, movement.orientation), axis=1).max())
+        if not miss <= TURN_TOLERANCE:
+            raise UnsafeError(f"the hand cannot turn as shown within its limits: it would miss by {miss:.0f} degrees")

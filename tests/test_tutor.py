@@ -1,26 +1,20 @@
-"""Acting on a word, naming a movement, and planning for an arm. tests/devices/test_safety.py moves one."""
+"""Acting on a word, and naming a movement. tests/devices/test_safety.py moves an arm."""
 
 import numpy as np
 import pytest
 import soundfile
 import synthetic
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from wordbind import Input, Pipeline, WordbindError
 from wordbind.analysis import perform
 from wordbind.conformance import check
 from wordbind.data.events import Concept, Mark, Pair, Token
 from wordbind.models.kinematics import Arm
-from wordbind.models.motion.generation import RATE, UnsafeError, generate
-from wordbind.models.planning import Caps, plan
-from wordbind.models.robots.inverse_kinematics import solve
+from wordbind.models.motion.generation import RATE
 from wordbind.operators import MotionGate, NotOwn, Responder
 from wordbind.pipelines import actions, thesis_actions, tutor
 from wordbind.sinks import Perform, Speak, record
 from wordbind.sources import Arrays, Recording
-
-ARM = Arm()
 
 
 @pytest.fixture(scope="module")
@@ -117,70 +111,39 @@ def test_perform_starts_where_the_hand_is(taught, session):
         perform(thesis_actions.run(Recording(session)).model, 0)
 
 
-def shown(kind, seed=0):
-    angles = synthetic.angles(synthetic.REST + synthetic.gesture(kind, np.random.default_rng(seed), 50))
-    return np.hstack([ARM.palm(angles), angles])
+def taught_by(stream, rows, **arm):
+    return Arrays(**{stream: (np.arange(len(rows)) / 100, rows)}, **arm)
 
 
-def test_the_mean_is_nearer_the_intended_path_than_a_take_is():
-    bump = np.sin(np.linspace(0, np.pi, len(truth := shown(0)[:, :3])))[:, None] * [0, 0, 0.015]
-    takes = [truth + bump, truth - bump]
-    off = [np.linalg.norm(truth[:, None] - path, axis=2).min(axis=1).mean() for path in (generate(takes, 50), *takes)]
-    assert off[0] < min(off[1:]) / 2
+def repeated(kind, times=3):
+    return synthetic.angles(synthetic.path([(1.5 + 4 * take, kind) for take in range(times)], 4 * times + 2)[1])
 
 
-def test_a_pose_is_held_and_left_by_the_way_it_was_reached():
-    half = shown(0)[:35]
-    path = generate([half], 50)
-    np.testing.assert_array_equal(path, path[::-1])
-    np.testing.assert_allclose(path[len(path) // 2], half[-1], atol=0.5)
+def test_an_angle_that_wraps_at_360_is_performed_as_one_that_does_not():
+    angles = repeated(0)
+    angles[:, 4] = 0.8 * (angles[:, 1] - 50) + np.random.default_rng(0).normal(0, 0.02, len(angles))
+    wrapped = np.where(np.arange(7) == 4, angles % 360, angles)
+    times = np.arange(len(angles)) / 100 + 0.003  # off the gate's grid, so that it interpolates
+    models = [actions.run(Arrays(joints=(times, each), side="right", hardware="2")).model for each in (angles, wrapped)]
+    plain, unwrapped = (np.column_stack(perform(model, 0, joints=True).columns) for model in models)
+    np.testing.assert_allclose(unwrapped, plain, atol=1e-3)
 
 
-def test_inverse_kinematics_keeps_the_posture_and_the_limits():
-    postures = shown(1)[:, 3:]
-    palms, limits = ARM.palm(postures) + np.array([0.01, 0, -0.01]), ARM.limits
-    limits[1, 1] = 58
-    angles = solve(ARM, palms, postures, limits)
-    assert np.linalg.norm(ARM.palm(angles) - palms, axis=1).max() < 1e-4
-    assert angles[:, 1].max() == 58
-    turned = postures + np.array([0, 0, 15, 0, 30, 0, 0])
-    kept = solve(ARM, ARM.palm(turned) + 0.002, turned, ARM.limits)
-    assert np.abs(kept - turned).max() < 2
+def test_a_model_taught_by_hand_gives_joints_only_for_an_arm_that_is_named(cli, tmp_path):
+    actions.run(taught_by("hand", Arm().palm(repeated(0)))).model.save(model := tmp_path / "model")
+    arguments = ["perform", model, "--action", 0, "--joints", "--out", tmp_path / "joints.csv"]
+    assert cli(*arguments).refused("only the hand's path", "--hardware")
+    assert not cli(*arguments, "--hardware", 2, "--side", "right").status
+    palms = Arm().palm(np.loadtxt(tmp_path / "joints.csv", delimiter=",", skiprows=1)[:, 1:])
+    assert np.linalg.norm(palms[:, None] - Arm().palm(repeated(0))[::3], axis=2).min(axis=1).max() < 0.01
 
 
-def test_what_is_unreachable_or_was_never_shown_is_refused():
-    with pytest.raises(UnsafeError, match="cannot reach"):
-        plan(ARM, [shown(0)[:, :3] + np.array([-0.5, 0, 0])], 50)
-    far = shown(0)[0, 3:] + [0, 30, 0, 0, 0, 0, 0]
-    with pytest.raises(UnsafeError, match="from wherever it was shown"):
-        plan(ARM, [shown(0)], 50, start=far)
-    way = np.linspace(shown(0)[0, 3:], far)
-    assert plan(ARM, [shown(0)], 50, start=far, others=[np.hstack([ARM.palm(way), way])]).angles[0] == pytest.approx(
-        far
-    )
-
-
-@settings(max_examples=80, derandomize=True, deadline=None, database=None)
-@given(
-    seed=st.integers(0, 999),
-    fault=st.sampled_from([0, 0, 0.5, 5, 200, np.nan, np.inf]),
-    caps=st.builds(Caps, st.floats(1, 200), st.floats(5, 2000)),
-    squeeze=st.floats(0, 25),
-    hand_only=st.booleans(),
-)
-def test_no_model_gives_a_command_outside_the_limits_and_caps(seed, fault, caps, squeeze, hand_only):
-    rng = np.random.default_rng(seed)
-    takes = [shown(rng.integers(4), seed + n)[: rng.integers(2, 200) : rng.integers(1, 4)] for n in range(3)]
-    takes = [np.vstack([take, take[-1]]) for take in takes[: rng.integers(1, 4)]]
-    takes[0][rng.integers(len(takes[0])), rng.integers(10)] += fault
-    limits, start = ARM.limits + rng.uniform(0, squeeze, (7, 2)) * [1, -1], takes[-1][0, 3:] + rng.normal(0, 2, 7)
-    try:
-        angles = plan(
-            ARM, [take[:, : 3 if hand_only else 10] for take in takes], 50, start=start, limits=limits, caps=caps
-        ).angles
-    except UnsafeError:
-        return
-    still = np.vstack([start, angles, angles[-1]])
-    assert ((limits[:, 0] <= angles) & (angles <= limits[:, 1])).all()
-    assert np.abs(np.diff(still, axis=0)).max() * RATE <= caps.speed + 1e-6
-    assert np.abs(np.diff(still, 2, axis=0)).max() * RATE**2 <= caps.acceleration + 1e-6
+def test_a_model_taught_by_hand_takes_the_posture_that_it_is_later_shown():
+    angles = repeated(0, times=6)
+    by_hand = actions.run(taught_by("hand", Arm().palm(angles[:1300]))).model
+    both = actions.run(taught_by("joints", angles[1200:], side="right", hardware="2"), load=by_hand).model
+    table = perform(both, 0, joints=True)
+    np.testing.assert_allclose(np.column_stack(table.columns[1:])[0], angles[0], atol=1)
+    assert len(perform(both, 0)) > RATE
+    with pytest.raises(WordbindError, match="no other arm's"):
+        perform(both, 0, joints=True, arm=Arm("left"))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from wordbind.arms import scale
 from wordbind.data.blocks import Hand, Joints
-from wordbind.data.facts import Facts, Side
+from wordbind.data.facts import POSITION, Facts, Group, Side
 from wordbind.dsl.join import Join
 from wordbind.dsl.operator import running
 from wordbind.errors import WordbindError
@@ -29,6 +30,11 @@ class ICubKinematics(Join[Joints, Joints, Hand]):
     arm_rows: Joints | None = running(lambda: None)
     torso_rows: Joints | None = running(lambda: None)
 
+    def objection(self, facts: Facts) -> str | None:
+        if facts.hardware or self.hardware or self.side:
+            return None
+        return "nothing says that the joints are an iCub's; if they are, import them with --hardware and --side"
+
     def open(self) -> Facts:
         facts, torso = self.facts, self.second_facts
         for fact in ("side", "hardware"):
@@ -42,8 +48,9 @@ class ICubKinematics(Join[Joints, Joints, Hand]):
             self.arm = Arm(side, hardware)
         except ValueError as error:
             raise WordbindError(str(error)) from error
-        columns = ("x", "y", "z", *JOINTS, *(TORSO if torso else ()))
-        return facts.but(columns=columns, units="m", side=side, hardware=hardware)
+        self.scale, self.middle = scale(self.arm, facts.units), self.arm.limits.mean(axis=1)
+        groups = [POSITION, Group("joints", JOINTS, "deg"), *([Group("torso", TORSO, "deg")] if torso else [])]
+        return facts.but(units="m", side=side, hardware=hardware).grouped(*groups)
 
     def process(self, joints: Joints) -> Iterator[Hand]:
         if self.second_facts is None:
@@ -69,7 +76,9 @@ class ICubKinematics(Join[Joints, Joints, Hand]):
             yield self._hand(ready, torso.values[latest])
 
     def _hand(self, joints: Joints, *torso: Floats) -> Hand:
-        angles = joints.values[:, : len(JOINTS)]
+        # An angle that wraps at 360 must be whole again before anything interpolates it.
+        angles = joints.values[:, : len(JOINTS)] * self.scale
+        angles -= 360 * np.round((angles - self.middle) / 360)
         return Hand(
             times=joints.times, values=np.hstack([self.arm.palm(angles, *torso), angles, *torso]), until=joints.until
         )

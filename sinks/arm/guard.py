@@ -8,6 +8,7 @@ import numpy as np
 from wordbind.backends.yarp.board import DIRECT, Board
 from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats
+from wordbind.models.kinematics import Arm
 from wordbind.models.motion.generation import RATE, UnsafeError
 from wordbind.models.planning import Caps, check
 from wordbind.models.robots.icub import JOINTS
@@ -39,7 +40,7 @@ class Driver:
 
         To stop is to send nothing more: the joints hold their last command.
         """
-        check(commands, self.board.limits(), self.caps)
+        check(Arm(version=3), commands, self.board.limits(), self.caps)
         before = dict(enumerate(self.board.require_power()))
         _require_near(commands[0], self._watch(), STILL, "the arm is being moved")
         try:

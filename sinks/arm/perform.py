@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from functools import partial
 
-import numpy as np
-
+from wordbind.arms import demonstrations
 from wordbind.backends.yarp.board import Board
 from wordbind.data.events import Movement
 from wordbind.data.port import Port
@@ -15,7 +14,8 @@ from wordbind.models.arrays import Floats
 from wordbind.models.kinematics import Arm
 from wordbind.models.lexicon import Entry
 from wordbind.models.motion.generation import RATE, UnsafeError, generate
-from wordbind.models.planning import HOME, Caps, Plan, plan
+from wordbind.models.motion.trajectory import Trajectory
+from wordbind.models.planning import Caps, Plan, plan, warm_up
 from wordbind.sinks.answering import Answering
 from wordbind.sinks.arm.guard import Driver
 from wordbind.sources.devices.keyboard import keys
@@ -47,7 +47,7 @@ class Perform(Answering):
             raise WordbindError("to move, name the arm: --arm /icub/right_arm")
         self.arm, self.move, self.grace, self.caps, self.tell = arm, move, grace, caps or Caps(), tell
         if arm:  # compile the planner now, not while the tutor waits
-            plan(Arm(), [np.tile([0, 0, 0, *HOME], (2, 1))], RATE)
+            warm_up()
 
     def open(self, ports: Mapping[str, Port]) -> None:
         self._held = ExitStack()
@@ -63,11 +63,11 @@ class Perform(Answering):
         super().open(ports)
 
     def answer(self, entry: Entry) -> None:
-        name, shown = f"{self.step} {entry.symbol}", entry.signals()
+        name, shown = f"{self.step} {entry.symbol}", demonstrations(entry.signals(), self.signal)
         if self.geometry is None:
             self.tell(f"would perform {name}, for {len(generate(shown, self.signal.rate)) / RATE:.1f} s")
             return
-        others = [signal for other in self.lexicon.entries() for signal in other.signals()]
+        others = [each for other in self.lexicon.entries() for each in demonstrations(other.signals(), self.signal)]
         planner = partial(self._plan, shown, others)
         if not self.move:
             self._attempt(name, lambda: self.tell(f"would perform {name}, for {planner().seconds:.1f} s (see --move)"))
@@ -79,12 +79,13 @@ class Perform(Answering):
             super().close()
 
     def _plan(
-        self, shown: list[Floats], others: list[Floats], start: Floats | None = None, limits: Floats | None = None
+        self,
+        shown: list[Trajectory],
+        others: list[Trajectory],
+        start: Floats | None = None,
+        limits: Floats | None = None,
     ) -> Plan:
         assert self.geometry
-        if any(each.shape[1] == 3 for each in shown):
-            raise UnsafeError("it was learned from the hand's path alone, without the joints")
-        others = [each for each in others if each.shape[1] > 3]
         return plan(self.geometry, shown, self.signal.rate, others=others, start=start, limits=limits, caps=self.caps)
 
     def _attempt(self, name: str, action: Callable[[], object]) -> None:

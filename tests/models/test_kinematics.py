@@ -31,16 +31,33 @@ def test_palm_matches_ikin(side, version):
     assert np.linalg.norm(Arm(side, version).palm(joints, torso) - expected, axis=1).max() < 1e-8
 
 
+@pytest.mark.parametrize(
+    ("version", "palm"),
+    [
+        ("1", [-0.299271, 0.265199, 0.081173]),
+        ("1.7", [-0.303174, 0.265688, 0.081902]),
+        ("2", [-0.310548, 0.262494, 0.075984]),
+        ("3", [-0.262856, 0.209964, 0.395578]),
+    ],
+)
+def test_the_tables_give_what_they_gave_when_they_were_checked_against_ikin(version, palm):
+    """No angle is zero, so every length and twist counts. The left arm is tested as the mirror of the right."""
+    found = Arm("right", version).palm([[-50, 40, 25, 70, 30, -35, 15]], torso=[[12, -9, 17]])
+    np.testing.assert_allclose(found, [palm], atol=1e-6)
+
+
 @pytest.mark.parametrize(("side", "version"), ARMS)
-def test_palm_matches_a_product_of_rotations(side, version):
+def test_the_pose_matches_a_product_of_rotations(side, version):
     arm = Arm(side, version)
     joints = poses(arm)
-    frame, position = Rotation.from_matrix(arm.base), np.zeros((len(joints), 3))
+    base = [(0, 0, 1), (0, -1, 0), (1, 0, 0)] if version == "3" else [(0, -1, 0), (0, 0, -1), (1, 0, 0)]
+    frame, position = Rotation.from_matrix(base), np.zeros((len(joints), 3))
     for link, angles in zip(arm.links, [*np.zeros((3, len(joints))), *joints.T], strict=True):
         frame = frame * Rotation.from_euler("z", (angles + link.offset)[:, None], degrees=True)
         position += frame.apply([link.a, 0, link.d]) / 1000
         frame = frame * Rotation.from_euler("x", link.alpha, degrees=True)
     np.testing.assert_allclose(arm.palm(joints), position, atol=1e-12)
+    assert (Rotation.from_quat(arm.chain.pose(joints)[:, 3:]) * frame.inv()).magnitude().max() < 1e-12
 
 
 @pytest.mark.parametrize("version", VERSIONS)
