@@ -8,12 +8,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from wordbind.analysis.learners import takes_by_symbol
 from wordbind.analysis.scoring import Row, Score, score
 from wordbind.data.events import Reply, Symbol, Token
 from wordbind.display.notebook import folded, html_table
 from wordbind.display.text import aligned, called
 from wordbind.dsl.dataflow import Dataflow
+from wordbind.dsl.learner import Learner
 from wordbind.errors import WordbindError
 from wordbind.files import StrPath
 from wordbind.pipeline import Pipeline
@@ -113,9 +113,9 @@ def symbolic(pipeline: Dataflow, result: Result) -> list[str]:
 
 
 def entries(result: Result, stream: str) -> int:
-    """The size of a lexicon at the end. For a learner of another kind, the symbols that it gave out."""
-    takes = takes_by_symbol(result.operators[stream])
-    return len(result[stream]["symbol"].drop_null().unique() if takes is None else takes)
+    """The size of a `Learner` at the end. For another step, the symbols that it gave out."""
+    step = result.operators[stream]
+    return len(step.entries() if isinstance(step, Learner) else result[stream]["symbol"].drop_null().unique())
 
 
 def title(result: Result, stream: str, symbol: Symbol) -> str:

@@ -62,7 +62,7 @@ def live(
     from wordbind import Live
     from wordbind.cli.running import EventCounter
     from wordbind.cli.status import Status
-    from wordbind.data.events import Reply
+    from wordbind.data.events import Command, Reply
     from wordbind.sinks import Autosave, Commands, Perform, Recorder, YarpEvents
     from wordbind.storage.format import MODEL
 
@@ -73,7 +73,10 @@ def live(
     needed = {name for name, stream in chosen.graph.inputs.items() if not stream.optional}
     if needed & {"joints", "hand"} and not (devices.arm or devices.hand):
         raise WordbindError(f"'{chosen.name}' needs an arm: add --arm /icub/right_arm, or --hand PORT")
-    feeds = devices.feeds(microphone="audio" in chosen.graph.inputs, keyboard="touch" in chosen.graph.inputs)
+    feeds = devices.feeds(
+        microphone="audio" in chosen.graph.inputs,
+        keyboard=any(step.kind is Command for step in chosen.graph.steps.values()),
+    )
 
     status = Status(_greeting(folder))
     counter = EventCounter(bool(options.log))

@@ -43,7 +43,7 @@ subject_options = bundled("subject", Subject, model_argument, pipeline_option, o
 
 @click.group()
 def repair() -> None:
-    """List, name, merge and forget a model's entries.
+    """List and mend a model's entries.
 
     STEP is a learner, such as word or action. ENTRY is a symbol or a name. The model as it was is kept as MODEL.1,
     MODEL.2 and so on.
@@ -53,13 +53,17 @@ def repair() -> None:
 @repair.command("list")
 @model_argument
 @pipeline_option
-def list_(model: Path, pipeline: str | None) -> None:
+@click.option("--takes", is_flag=True, help="Give the number of each remembered take, the most typical first.")
+def list_(model: Path, pipeline: str | None, takes: bool) -> None:
     """List the entries."""
     from wordbind.display.text import aligned
 
-    entries = Subject(model, pipeline).opened().entries()
-    rows = [["" if cell is None else str(cell) for cell in entry] for entry in entries]
-    click.echo(aligned([["step", "symbol", "name", "takes"], *rows], left=3))
+    opened = Subject(model, pipeline).opened()
+    rows = [["" if cell is None else str(cell) for cell in entry] for entry in opened.entries()]
+    if takes:
+        for row, entry in zip(rows, opened.entries(), strict=True):
+            row[-1] = " ".join(map(str, opened.takes(entry.step, entry.symbol)))
+    click.echo(aligned([["step", "symbol", "name", "takes"], *rows], left=3 + takes))
 
 
 @repair.command()
@@ -89,3 +93,34 @@ def merge(subject: Subject, step: str, entry: str, into: str) -> None:
 def forget(subject: Subject, step: str, entry: str) -> None:
     """Drop an entry."""
     subject.save(subject.opened().forget(step, entry))
+
+
+@repair.command()
+@subject_options
+@click.argument("step")
+@click.argument("entry")
+@click.argument("takes", metavar="[TAKE]...", type=int, nargs=-1)
+def split(subject: Subject, step: str, entry: str, takes: tuple[int, ...]) -> None:
+    """Move some takes to a new entry: those given, or else those that differ most."""
+    subject.save(subject.opened().split(step, entry, *takes))
+
+
+@repair.command()
+@subject_options
+@click.argument("step")
+@click.argument("entry")
+@click.argument("take", type=int)
+def drop(subject: Subject, step: str, entry: str, take: int) -> None:
+    """Forget one take. `list --takes` gives their numbers."""
+    subject.save(subject.opened().drop(step, entry, take))
+
+
+@repair.command()
+@subject_options
+@click.argument("step")
+@click.argument("entry")
+@click.argument("other_step")
+@click.argument("other_entry")
+def unlink(subject: Subject, step: str, entry: str, other_step: str, other_entry: str) -> None:
+    """Forget that two entries go together."""
+    subject.save(subject.opened().unlink(step, entry, other_step, other_entry))

@@ -16,6 +16,9 @@ from .data.events import Utterance as Utterance
 from .data.facts import Facts as Facts
 from .data.facts import Group as Group
 from .dsl.join import Join as Join
+from .dsl.join import ManyJoin as ManyJoin
+from .dsl.learner import Exemplar as Exemplar
+from .dsl.learner import Learner as Learner
 from .dsl.operator import Operator as Operator
 from .dsl.operator import learned as learned
 from .dsl.operator import running as running

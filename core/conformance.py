@@ -17,6 +17,7 @@ from wordbind.data.events import Event
 from wordbind.data.item import Item
 from wordbind.data.plain import to_plain
 from wordbind.dsl.operator import Lifetime, Operator
+from wordbind.dsl.resolution import Resolution
 from wordbind.dsl.streams import Stream
 from wordbind.pipeline import Pipeline
 from wordbind.runtime.run import Run
@@ -76,9 +77,9 @@ def _trace(
     pipeline: Pipeline, source: Stored, sizes: Iterable[float], between: Callable[[Run], None] | None = None
 ) -> _Trace:
     trace = _Trace()
-    steps = [name for name in pipeline.graph.resolve(source.facts) if name in pipeline.operators]
+    steps = [name for name in Resolution(pipeline, source.facts).edges() if name in pipeline.operators]
     with Run(pipeline, source.facts, start=source.start, sinks=[trace], tap=steps) as trace.run:
-        for tick in source.ticks(trace.run.inputs, sizes):
+        for tick in source.ticks(trace.run.wanted, sizes):
             trace.run.feed(tick)
             if between:
                 between(trace.run)
@@ -106,6 +107,7 @@ def _resume(run: Run) -> None:
     for old in run.operators.values():
         new = replace(old)
         new.facts, new.second_facts, new.now, new.underway = old.facts, old.second_facts, old.now, old.underway
+        new.input_facts = old.input_facts
         new.restore(read_archive(io.BytesIO(_state(old, "learned"))))
         new.open()
         new.restore(read_archive(io.BytesIO(_state(old, "running"))))
@@ -123,7 +125,7 @@ def _check_memory(pipeline: Pipeline, source: Stored, laps: int) -> None:
     length = int(source.end - source.start)  # whole seconds, so that each lap starts on a sample
     peaks: dict[str, list[int]] = defaultdict(lambda: [0, 0])
     with Run(pipeline, source.facts, start=source.start) as run:
-        ticks = list(source.ticks(run.inputs, repeat(1.0, length)))
+        ticks = list(source.ticks(run.wanted, repeat(1.0, length)))
         for lap in range(laps):
             for tick in ticks:
                 run.feed(_later(tick, lap * length))

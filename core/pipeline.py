@@ -19,7 +19,7 @@ from wordbind.runtime.result import Collector, Result
 from wordbind.runtime.run import Run
 from wordbind.runtime.sink import Sink
 from wordbind.runtime.source import Source
-from wordbind.state.compatibility import check_pipeline
+from wordbind.state.compatibility import check_pipeline, with_parameters_of
 from wordbind.state.model import Model
 
 
@@ -45,7 +45,7 @@ class Pipeline(Dataflow):
             source: Such as a `Recording`.
             sinks: Each gets the reported and tapped streams, unless it names its own.
             tap: Inputs and steps to report besides the outputs and the steps that give out symbols.
-            load: What an earlier run learned.
+            load: What an earlier run learned. It brings its learners' and features' parameters, but for any set here.
             prime: Speech, or a model, from which to take only the steps that need priming.
             frozen: Turn all learning off.
             chunk: Seconds of input to a block. It changes the speed, never the result.
@@ -63,13 +63,14 @@ class Pipeline(Dataflow):
         collector.streams = None if collect else ()
         sinks, tap = [*sinks, collector], [tap] if isinstance(tap, str) else tap
         model = self._starting_model(load, prime)
+        pipeline = with_parameters_of(model, self) if model else self
         if isinstance(source, Live):
-            warm_up(self, source.streams)
+            warm_up(pipeline, source.streams)
         with source.opened():
-            run = Run(self, source.facts, start=source.start, sinks=sinks, tap=tap, model=model, frozen=frozen)
+            run = Run(pipeline, source.facts, start=source.start, sinks=sinks, tap=tap, model=model, frozen=frozen)
             for sink in sinks:
                 sink.attach(run, source)
-            with run, closing(source.ticks(run.inputs, repeat(chunk or source.chunk))) as ticks:
+            with run, closing(source.ticks(run.wanted, repeat(chunk or source.chunk))) as ticks:
                 for tick in ticks:
                     run.feed(tick)
                 run.finish()

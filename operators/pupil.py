@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from wordbind.data.events import Command, Notice, Pair, Remark, Revision, Segment, Symbol, Token
 from wordbind.data.facts import Facts
+from wordbind.dsl.learner import Learner
 from wordbind.dsl.operator import Operator, Seconds, learned, running
 from wordbind.errors import WordbindError
 
 
-class Pupil(Operator[Pair, Command]):
+class Pupil(Operator[Pair, Command], Learner):
     """Answer each segment of the first stream once, and learn its meaning from a token of the second.
 
     A token that overlaps the segment makes it a lesson. One that overlaps nothing, and starts soon after the segment,
@@ -32,7 +33,12 @@ class Pupil(Operator[Pair, Command]):
         """The segment means `meanings[label]`."""
         raise NotImplementedError
 
+    def entries(self) -> dict[int | str, int | None]:
+        return dict.fromkeys(self.meanings)
+
     def open(self) -> Facts:
+        if len(self.facts.parts) != 2:
+            raise WordbindError(f"it takes pairs of two streams, not of {len(self.facts.parts)}")
         named = self.facts.parts[1].named or any(isinstance(meaning, str) for meaning in self.meanings)
         return Facts(lag=self.facts.lag, origin=self.name, named=named)
 

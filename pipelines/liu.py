@@ -2,7 +2,7 @@
 
 from wordbind import Input, Pipeline, Utterance
 from wordbind.operators import LVQ, MFCC, Bandpass, EnergyGate, Framer, Mono, OverlapSynchronizer, Resampler
-from wordbind.pipelines.teaching import push
+from wordbind.pipelines.standard import push
 
 
 def without_gain(utterance: Utterance) -> Utterance:

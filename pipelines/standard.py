@@ -1,6 +1,6 @@
 """The best pipelines that we can make."""
 
-from wordbind import Concept, Either, Feedback, Input, Pipeline
+from wordbind import Concept, Either, Feedback, Input, Pipeline, Segment, Stream
 from wordbind.operators import (
     Bandpass,
     ClickFilter,
@@ -16,6 +16,7 @@ from wordbind.operators import (
     PathFeatures,
     Resampler,
     Responder,
+    TouchGate,
     VoiceFeatures,
 )
 
@@ -34,13 +35,22 @@ utterances = (sounds, marks) | NotOwn(name="not_own_voice") | ClickFilter() | Vo
 palm = Either((Input("joints"), Input("torso", optional=True)) | ICubKinematics(name="kinematics"), Input("hand"))
 movements = (palm | MotionGate(slowest=0.004), marks) | NotOwn(name="not_own_movement") | PathFeatures()
 
-meaning = Feedback(Concept)
-word = (utterances, meaning) | Lexicon(name="word")
-action = (movements, meaning) | Lexicon(name="action")
-concept = (word, action) | OverlapSynchronizer(name="pairs") | Concepts(name="concept")
-meaning.connect(concept)
+push = Input("touch", optional=True) | TouchGate(name="push")
+
+
+def concepts(**modalities: Stream[Segment]) -> Stream[Concept]:
+    """Bind whichever of speech, movement and touch there are, and these further segments, each under its name."""
+    meaning = Feedback(Concept)
+    word = (utterances, meaning) | Lexicon(name="word")
+    action = (movements, meaning) | Lexicon(name="action")
+    further = [(segments, meaning) | Lexicon(name=name) for name, segments in modalities.items()]
+    tokens = (word.if_present(), action.if_present(), push, *(each.if_present(once_learned=True) for each in further))
+    concept = tokens | OverlapSynchronizer(name="pairs") | Concepts(name="concept")
+    meaning.connect(concept)
+    return concept
+
 
 words = Pipeline(utterances | Lexicon(name="word"), name="words")
 actions = Pipeline(movements | Lexicon(name="action"), name="actions")
-grounding = Pipeline(concept, name="grounding")
-tutor = Pipeline(concept | Responder(name="reply"), name="tutor")
+grounding = Pipeline(concepts(), name="grounding")
+tutor = Pipeline(concepts() | Responder(name="reply"), name="tutor")

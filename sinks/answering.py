@@ -6,12 +6,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from wordbind.data.events import Reply, Segment
-from wordbind.data.facts import Facts
 from wordbind.data.item import Item
 from wordbind.data.port import Port
+from wordbind.dsl.learner import Learner
 from wordbind.errors import WordbindError
 from wordbind.live.session import Live
-from wordbind.models.lexicon import Entry, Lexicon
 from wordbind.runtime.run import Run
 from wordbind.runtime.sink import Sink
 from wordbind.runtime.source import Source
@@ -23,13 +22,13 @@ class Answering(Sink):
     """Takes the replies that name an entry made of segments of type `kind`.
 
     Attributes:
-        lexicon, signal: That lexicon, and the facts of its takes' raw signal.
+        learner, step, signal: That learner, its name, and the facts of its takes' raw signal.
         halt: Set when the run is over.
     """
 
     kind: type[Segment]
 
-    def answer(self, entry: Entry) -> None:
+    def answer(self, symbol: int | str) -> None:
         raise NotImplementedError
 
     def attach(self, run: Run, source: Source) -> None:
@@ -39,16 +38,14 @@ class Answering(Sink):
         found = [
             operator
             for name, operator in run.operators.items()
-            if isinstance(getattr(operator, "model", None), Lexicon)
-            and issubclass(steps[name].sources[0].kind, self.kind)
+            if isinstance(operator, Learner) and issubclass(steps[name].sources[0].kind, self.kind)
         ]
         if not (self.streams and found):
             raise WordbindError(f"the pipeline '{run.pipeline.name}' gives no replies to carry out; `tutor` does")
         if self.live and "marks" not in run.inputs:
             raise WordbindError("the robot would answer itself: put NotOwn after the pipeline's gates, as `tutor` does")
-        self.step = found[0].name
-        self.lexicon: Lexicon = vars(found[0])["model"]
-        self.signal: Facts = found[0].facts.source
+        self.step, self.signal = found[0].name, found[0].facts.source
+        self.learner: Learner = found[0]
 
     def open(self, ports: Mapping[str, Port]) -> None:
         self.halt = threading.Event()
@@ -56,11 +53,11 @@ class Answering(Sink):
         self._job: Future[None] | None = None
 
     def write(self, stream: str, item: Item) -> None:
-        if not (isinstance(item, Reply) and item.lexicon == self.step and isinstance(item.symbol, int)):
+        if not (isinstance(item, Reply) and item.lexicon == self.step and item.symbol is not None):
             return
         late = self.live and (self.live.stopping.is_set() or self.live.reached - item.decided > STALE)
-        if not late and item.symbol in self.lexicon.usage:
-            self.answer(self.lexicon.entry(item.symbol))
+        if not late and item.symbol in self.learner.entries() and self.learner.exemplars(item.symbol):
+            self.answer(item.symbol)
 
     def advance(self, until: float) -> None:
         if self._job and self._job.done():

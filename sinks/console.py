@@ -43,12 +43,11 @@ def describe(stream: str, event: Event, facts: Facts) -> str:
 
 
 def _parts(concept: Concept, facts: Facts) -> str:
-    sides = list(zip(facts.parts, (concept.first, concept.second), strict=False))
-    present = " + ".join(_name(part.origin, token.symbol, token.name) for part, token in sides if token)
-    absent = [part.origin for part, token in sides if not token]
-    return present + (
-        f" recalls {_name(absent[0], concept.recalled)}" if absent and concept.recalled is not None else ""
-    )
+    tokens = zip(facts.parts, concept.tokens, strict=False)
+    present = " + ".join(_name(part.origin, token.symbol, token.name) for part, token in tokens if token)
+    partners = zip(facts.parts, concept.partners, strict=False)
+    recalled = " + ".join(_name(part.origin, symbol) for part, symbol in partners if symbol is not None)
+    return f"{present} recalls {recalled}" if recalled else present
 
 
 def _name(stream: str, symbol: Symbol, name: str | None = None) -> str:

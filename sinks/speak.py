@@ -14,7 +14,6 @@ from wordbind.errors import WordbindError
 from wordbind.files import StrPath, atomically
 from wordbind.live.session import LOG
 from wordbind.models.arrays import Singles
-from wordbind.models.lexicon import Entry
 from wordbind.models.signal.resampling import resample
 from wordbind.sinks.answering import Answering
 from wordbind.storage.format import FULL_SCALE
@@ -50,9 +49,8 @@ class Speak(Answering):
                 choose(cards(audio, "output"), self.device, "output")
         super().open(ports)
 
-    def answer(self, entry: Entry) -> None:
-        assert entry.typical.raw is not None
-        sound = entry.typical.raw[:, :1]
+    def answer(self, symbol: int | str) -> None:
+        sound = self.learner.exemplars(symbol)[0].raw[:, :1]
         if self.file:
             self._wav.write(np.pad(sound[:, 0], (0, round(PAUSE * self.rate))))
         else:

@@ -21,7 +21,9 @@ def rough_session():
     joints[rng.random(len(joints)) < 0.02] = np.nan
     kept = (times < 14) | (times > 14.7)
     torso = (np.arange(0.1, 15, 0.03), rng.normal(3, 0.005, (497, 3)))
-    return Arrays(audio=(np.column_stack([said, said / 2]), 11_025), joints=(times[kept], joints[kept]), torso=torso)
+    return Arrays(
+        audio=(np.column_stack([said, said / 2]), 11_025), joints=(times[kept], joints[kept]), torso=torso, hardware="2"
+    )
 
 
 def thesis(**changes):

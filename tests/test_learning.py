@@ -147,7 +147,7 @@ def test_a_split_is_announced_and_reaches_the_concepts():
         (each["step"], each["change"], each["symbol"], each["into"]) for each in result["revision"].to_pylist()
     ]
     assert revisions == [("action", "split", 0, 1), ("concept", "split", 0, 1)]
-    assert result.operators["concept"].model.counts() == {(0, 0): 4, (1, 1): 4}
+    assert result.operators["concept"].weights() == {(n, side, n): 4 for n in (0, 1) for side in (0, 1)}
 
 
 def spoken_phrases(phrases):
@@ -166,7 +166,7 @@ def test_a_lexicon_learns_sequences_of_another_lexicon_s_symbols():
 
 
 def test_a_lexicon_learns_sequences_of_concepts():
-    routines = Pipeline(standard.concept | Sequences(pause=4, longest=2) | Lexicon(name="routine"))
+    routines = Pipeline(standard.concepts() | Sequences(pause=4, longest=2) | Lexicon(name="routine"))
     assert symbols(routines.run(synthetic.lessons([0, 1, 1, 0, 0, 1])), "routine") == [0, 1, 0]
 
 

@@ -45,6 +45,7 @@ def test_a_recording_holds_what_it_held(name, seconds, tmp_path):
         assert recording.end == pytest.approx(seconds, abs=1e-3)
         for stream in ("audio", "joints"):
             values = np.vstack([block.values for block in recording.read(stream)])
+            values = values[np.isfinite(values).all(axis=1)]
             np.testing.assert_array_equal(values, make.rows(stream, seconds)[1])
         assert (recording.facts["joints"].side, recording.facts["joints"].hardware) == ("right", "2")
         symbols = [

@@ -8,10 +8,10 @@ import synthetic
 from wordbind import Input, Pipeline, WordbindError
 from wordbind.analysis import perform
 from wordbind.conformance import check
-from wordbind.data.events import Concept, Mark, Pair, Token
+from wordbind.data.events import Mark
 from wordbind.models.kinematics import Arm
 from wordbind.models.motion.generation import RATE
-from wordbind.operators import MotionGate, NotOwn, Responder
+from wordbind.operators import MotionGate, NotOwn
 from wordbind.pipelines import actions, thesis_actions, tutor
 from wordbind.sinks import Perform, Speak, record
 from wordbind.sources import Arrays, Recording
@@ -46,15 +46,6 @@ def test_a_word_shown_once_or_cut_short_gets_no_answer(taught):
     once = tutor.run(synthetic.lessons([0, 1, 1], joints=True)).model
     assert replies(exam([(1, 0), (3, 1)]), once) == [("action", 1)]
     assert replies(exam([(11.55, 0)]), taught) == []
-
-
-@pytest.mark.parametrize(("side", "confidence", "count"), [("first", 0.95, 1), ("first", 0.85, 0), ("second", 0.85, 1)])
-def test_a_word_must_be_surer_than_a_movement_to_be_answered(side, confidence, count):
-    times = {"start": 0, "end": 1, "decided": 1}
-    alone = Pair(**times, **{side: Token(**times, symbol=0, confidence=confidence)})
-    responder = Responder()
-    responder.sides = ["word", "action"]
-    assert len(list(responder.process(Concept.joining(alone, 0, 0.9 * confidence, recalled=0)))) == count
 
 
 def test_its_own_doings_are_neither_learned_nor_answered(taught):

@@ -67,7 +67,7 @@ def movement(findings: Findings, stream: str, card: Card) -> Figure:
         axes.plot(*path.T, color="#334", linewidth=0.7, alpha=0.7, zorder=2)
     axes.plot(*np.transpose([path[0] for path in paths]), "o", color="#334", markersize=2.5, zorder=3)
     for states in findings.gaussians(stream, card.symbol):
-        for place, (mean, factor) in enumerate(zip(states.means, states.factors, strict=True)):
+        for place, (mean, factor) in enumerate(zip(*states, strict=True)):
             surface = _ellipsoid(mean[:3], factor[:3, :3])
             axes.plot_surface(*surface, color=COLOURS[place % len(COLOURS)], alpha=0.3, linewidth=0, zorder=1)
     axes.set_aspect("equal", adjustable="datalim")

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from wordbind.analysis.evaluation import Evaluation, symbolic, title
-from wordbind.analysis.learners import Weights, gaussians, takes_by_symbol
 from wordbind.analysis.reports.observer import RunObserver, Trace
 from wordbind.data.events import Concept, Event, Notice, Revision, Symbol, Token
 from wordbind.display.text import called
-from wordbind.models.hmm import Gaussian
+from wordbind.dsl.learner import Learner, Weights
+from wordbind.models.arrays import Floats
 from wordbind.sinks.console import describe
 
 COLOURS = ["#3b7dd8", "#e8833a", "#3aa76d", "#d6536d", "#8e6bc9", "#2aa7b8"]
@@ -105,9 +105,11 @@ class Findings:
         """Whether a stream's features begin with a position, so that its HMMs can be drawn among its paths."""
         return self.observer.ports[stream].facts.columns[:3] == ("x", "y", "z")
 
-    def gaussians(self, stream: str, symbol: Symbol) -> list[Gaussian]:
+    def gaussians(self, stream: str, symbol: Symbol) -> list[tuple[Floats, Floats]]:
         learner = self.result.operators[stream]
-        return gaussians(learner, symbol) if self.spatial(stream) and symbol in (takes_by_symbol(learner) or ()) else []
+        if isinstance(learner, Learner) and self.spatial(stream) and symbol in learner.entries():
+            return learner.gaussians(symbol)
+        return []
 
     def news(self) -> list[tuple[float, str]]:
         """The revisions and remarks."""

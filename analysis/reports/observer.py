@@ -10,11 +10,11 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from wordbind.analysis.learners import Weights, concept_weights
 from wordbind.data.blocks import Level
 from wordbind.data.events import Concept, Symbol, Token
 from wordbind.data.item import Item
 from wordbind.data.port import Port
+from wordbind.dsl.learner import Learner, Weights
 from wordbind.runtime.run import Run
 from wordbind.runtime.sink import Sink
 from wordbind.runtime.source import Source
@@ -121,7 +121,8 @@ class RunObserver(Sink):
 
     def weights(self, stream: str) -> Weights:
         """A concept learner's own tables, or else how often each symbol has come with each concept."""
-        own = concept_weights(self.run.operators[stream])
+        step = self.run.operators[stream]
+        own = step.weights() if isinstance(step, Learner) else None
         return dict(self._seen[stream]) if own is None else own
 
     def _trace(self, gate: str, block: Level) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cache
+from itertools import chain, repeat
 from typing import Any, ClassVar, Literal, get_args, get_origin, get_type_hints
 
 from numpy.typing import NDArray
@@ -80,14 +81,24 @@ class Token(Event):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Pair(Event):
-    """Tokens of two streams that overlap in time, or a token of either that overlaps nothing."""
+    """Tokens of several streams that all overlap in time, or a token that overlaps nothing.
+
+    Attributes:
+        others: Those of the third stream and on. A stream that has none here gives None.
+    """
 
     first: Token | None = None
     second: Token | None = None
+    others: tuple[Token | None, ...] = ()
 
     @property
-    def symbols(self) -> tuple[Symbol, Symbol]:
-        return self.first.symbol if self.first else None, self.second.symbol if self.second else None
+    def tokens(self) -> tuple[Token | None, ...]:
+        """In the order of `facts.parts`."""
+        return self.first, self.second, *self.others
+
+    @property
+    def symbols(self) -> tuple[Symbol, ...]:
+        return tuple(token.symbol if token else None for token in self.tokens)
 
     @classmethod
     def columns(cls, facts: Facts) -> dict[str, type]:
@@ -99,23 +110,35 @@ class Pair(Event):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Concept(Pair, Token):
-    """What a pair means. Where one side came alone, `recalled` is the other side's symbol that goes with it."""
+    """What a pair means.
+
+    Attributes:
+        recalled: Where one token came alone, the symbol that goes with it in the first other stream that has one.
+        partners: The same for each stream.
+        general: The places of the tokens that go with anything, as a filler word does, and so mean nothing.
+    """
 
     recalled: Symbol = None
+    partners: tuple[Symbol, ...] = ()
+    general: tuple[int, ...] = ()
 
     @classmethod
     def joining(cls, pair: Pair, symbol: Symbol, confidence: float, recalled: Symbol = None) -> Concept:
-        """The concept that a pair stands for."""
-        return cls(**vars(pair), symbol=symbol, confidence=round(float(confidence), 4), recalled=recalled)
+        """The concept that a pair of two streams stands for."""
+        partners = (None, recalled) if pair.first else (recalled, None)
+        confidence = round(float(confidence), 4)
+        return cls(**vars(pair), symbol=symbol, confidence=confidence, recalled=recalled, partners=partners)
 
     @classmethod
     def columns(cls, facts: Facts) -> dict[str, type]:
-        return super().columns(facts) | {"recalled": str if any(part.named for part in facts.parts) else int}
+        recalled = {"recalled": str if any(part.named for part in facts.parts) else int}
+        return super().columns(facts) | recalled | {name: _symbol_type(part) for name, part in _recalled(facts).items()}
 
     def record(self, facts: Facts) -> dict[str, Any]:
-        """A column has one type, so where one side's symbols are names, a number that is recalled becomes text."""
+        """A column has one type, so where one stream's symbols are names, a number that is recalled becomes text."""
         recalled = None if self.recalled is None else self.columns(facts)["recalled"](self.recalled)
-        return super().record(facts) | {"recalled": recalled}
+        each = dict(zip(_recalled(facts), chain(self.partners, repeat(None)), strict=False))
+        return super().record(facts) | {"recalled": recalled} | each
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -166,6 +189,7 @@ class Revision(Notice):
     """A learner changed its entries: `symbol` was merged `into` another, had `into` split off, or was retired.
 
     Or some of its takes were moved `into` another. For a split and a move, `takes` holds their `Token.take`.
+    A take that is moved into None was dropped.
     """
 
     stream = "revision"
@@ -192,6 +216,11 @@ class Underway(Notice):
     stream = "underway"
 
     since: float
+
+
+def _recalled(facts: Facts) -> dict[str, Facts]:
+    """With more than two streams, what is recalled has a column for each."""
+    return {f"recalled_{part.origin}": part for part in facts.parts} if len(facts.parts) > 2 else {}
 
 
 def _symbol_type(facts: Facts) -> type:

@@ -36,6 +36,7 @@ class Facts:
         origin: The step that gave out this stream's symbols.
         named: Whether those symbols are text, not integers.
         parts: For pairs and concepts, the facts of the streams that were joined.
+        missing: For an input of a join that is absent from this run, the streams that it lacks.
         groups: The columns again, in their order, by what they measure.
         kind: For an input, what it carries, if its name does not say: "sound", "joints", "hand", "touch" or "signal".
     """
@@ -52,6 +53,7 @@ class Facts:
     origin: str = ""
     named: bool = False
     parts: tuple[Facts, ...] = ()
+    missing: str = ""
     groups: tuple[Group, ...] = ()
     kind: str = ""
     urdf: str = field(default="", repr=False)

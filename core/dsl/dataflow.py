@@ -18,6 +18,7 @@ class Dataflow:
     Attributes:
         operators: Each step's operator, by name. A run works on copies.
         reference: What finds it again on the command line, if it came from a file.
+        adjusted: The parameters that `set` was given.
     """
 
     def __init__(self, *outputs: Stream[Any], name: str = "pipeline") -> None:
@@ -25,6 +26,7 @@ class Dataflow:
             raise WordbindError('a pipeline takes one or more streams, such as Input("audio") | ...')
         self.name = name
         self.reference: str | None = None
+        self.adjusted: frozenset[str] = frozenset()
         self.graph = Graph(outputs)
         self.operators = {name: replace(step.operator, name=name) for name, step in self.graph.steps.items()}
 
@@ -43,6 +45,7 @@ class Dataflow:
                 raise unknown("parameter", key, (known for known in self.parameters() if known.startswith(f"{step}.")))
             changes.setdefault(step, {})[parameter] = _parsed(value) if isinstance(value, str) else value
         changed = copy(self)
+        changed.adjusted = self.adjusted | set(values)
         changed.operators = {name: replace(op, **changes.get(name, {})) for name, op in self.operators.items()}
         return changed
 

@@ -1,4 +1,4 @@
-"""A pipeline's streams as a graph of named steps, and the part of it that given inputs can drive."""
+"""A pipeline's streams as a graph of named steps."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Any
 
 from wordbind.data.events import Remark, Revision, Underway
 from wordbind.data.kinds import INPUTS
-from wordbind.dsl.streams import Either, Feedback, Input, Step, Stream
+from wordbind.dsl.streams import Either, Feedback, IfPresent, Input, Step, Stream
 from wordbind.errors import WordbindError
 
 RESERVED = {*INPUTS, "labels", Revision.stream, Remark.stream, Underway.stream}
@@ -23,30 +23,35 @@ class Edge:
 
     source: str
     feedback: bool = False
+    position: int = 0
 
 
 class Graph:
-    """Every input and step behind some outputs, each after its sources, under a unique name."""
+    """Every input and step behind some outputs, each after its sources, under a unique name.
+
+    An input goes by its stream's name, or if a step has taken that, by NAME_input.
+    """
 
     def __init__(self, outputs: Sequence[Stream[Any]]) -> None:
         self.outputs = tuple(outputs)
         streams = _in_order(outputs)
-        self.inputs = {stream.name: stream for stream in streams if isinstance(stream, Input)}
         self.steps = _named([stream for stream in streams if isinstance(stream, Step)])
-        self._names: dict[Stream[Any], str] = {step: name for name, step in self.steps.items()}
-        self._names |= {stream: stream.name for stream in streams if isinstance(stream, Input)}
+        inputs = {each: each.name + "_input" * (each.name in self.steps) for each in streams if isinstance(each, Input)}
+        self.inputs = {name: stream for stream, name in inputs.items()}
+        self.names: dict[Stream[Any], str] = {step: name for name, step in self.steps.items()}
+        self.names.update(inputs.items())
 
     def edges(self, stream: Stream[Any]) -> list[Edge]:
         """Each step or input that this stream may stand for."""
-        if isinstance(stream, Either):
+        if isinstance(stream, Either | IfPresent):
             return [edge for source in stream.sources for edge in self.edges(source)]
         if isinstance(stream, Feedback) and stream.target:
             return [Edge(edge.source, feedback=True) for edge in self.edges(stream.target)]
-        return [Edge(self._names[stream])]
+        return [Edge(self.names[stream])]
 
     def upstream(self, name: str) -> list[str]:
         """The steps that lead to a step, not counting feedback."""
-        return [self._names[s] for s in _in_order(self.steps[name].sources, feedback=False) if isinstance(s, Step)]
+        return [self.names[s] for s in _in_order(self.steps[name].sources, feedback=False) if isinstance(s, Step)]
 
     def up_to(self, names: Collection[str]) -> Graph:
         """The same graph, with these steps as its outputs."""
@@ -54,35 +59,9 @@ class Graph:
         part.outputs = tuple(self.steps[name] for name in names)
         return part
 
-    def essential(self) -> set[str]:
-        """The steps that need no optional input."""
-        required = [name for name, stream in self.inputs.items() if not stream.optional]
-        return {name for name, step in self.steps.items() if _chosen(step, required)}
-
-    def resolve(self, available: Collection[str]) -> dict[str, list[Edge]]:
-        """The inputs and steps that run on the available streams, in order, each with its incoming edges."""
-        if missing := [lack for output in self.outputs for lack in _missing(output, available)]:
-            raise WordbindError(
-                f"the pipeline needs {' and '.join(dict.fromkeys(missing))}, "
-                f"but the input has {'only ' + ', '.join(available) if available else 'no stream'}"
-            )
-        active: dict[str, list[Edge]] = {}
-        pending = list(self.outputs)
-
-        def visit(stream: Stream[Any]) -> Edge | None:
-            if (chosen := _chosen(stream, available)) is None:
-                return None
-            if isinstance(stream, Feedback):
-                pending.append(chosen)
-            elif (name := self._names[chosen]) not in active:
-                active[name] = [edge for source in chosen.sources if (edge := visit(source))]
-            return Edge(self._names[chosen], isinstance(stream, Feedback))
-
-        while pending:
-            visit(pending.pop(0))
-        if not active:
-            raise WordbindError(f"the input has none of the pipeline's streams: {', '.join(self.inputs)}")
-        return active
+    def root(self, stream: Stream[Any]) -> Stream[Any]:
+        """The input from which a stream comes by first inputs."""
+        return self.root(stream.sources[0]) if stream.sources else stream
 
 
 def _in_order(outputs: Sequence[Stream[Any]], feedback: bool = True) -> list[Stream[Any]]:
@@ -128,25 +107,3 @@ def _default_names(step: Step[Any]) -> Iterator[str]:
     stem = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", "_", type(step.operator).__name__).lower()
     yield stem
     yield from (f"{stem}_{number}" for number in count(2))
-
-
-def _missing(stream: Stream[Any], available: Collection[str]) -> list[str]:
-    if isinstance(stream, Input):
-        return [] if stream.optional or stream.name in available else [stream.name]
-    lacks = [_missing(source, available) for source in stream.sources]
-    if isinstance(stream, Either):
-        return [" or ".join(" with ".join(lack) for lack in lacks)] if all(lacks) else []
-    return [name for lack in lacks for name in lack]
-
-
-def _chosen(stream: Stream[Any], available: Collection[str]) -> Stream[Any] | None:
-    """The step or input that a stream stands for, or None if it cannot run."""
-    if _missing(stream, available):
-        return None
-    if isinstance(stream, Input):
-        return stream if stream.name in available else None
-    if isinstance(stream, Either):
-        return next(filter(None, (_chosen(source, available) for source in stream.sources)), None)
-    if isinstance(stream, Feedback):
-        return stream.target and _chosen(stream.target, available)
-    return stream if _chosen(stream.sources[0], available) else None

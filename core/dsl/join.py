@@ -19,5 +19,23 @@ class Join(Operator[In, Out], Generic[In, Second, Out]):
         raise NotImplementedError
 
     def __ror__(self, streams: tuple[Stream[In], Stream[Second]]) -> Stream[Out]:
-        first, second = streams
-        return first.through(self, second)
+        joined: Stream[Out] = super().__ror__(streams)
+        return joined
+
+
+class ManyJoin(Operator[In, Out], Generic[In, Out]):
+    """A step with two or more inputs of one type: `(a, b, c) | join`. It runs if any of them is there.
+
+    Attributes:
+        input_facts: Of each input. Those of an absent one say what is `missing`.
+    """
+
+    takes_many = True
+
+    def process_from(self, position: int, item: In, /) -> Iterable[Out | Notice]:
+        """Take one item of the input at this place in the tuple."""
+        raise NotImplementedError
+
+    def __ror__(self, streams: tuple[Stream[In], ...]) -> Stream[Out]:
+        joined: Stream[Out] = super().__ror__(streams)
+        return joined

@@ -78,6 +78,7 @@ class Operator(_Declared, Generic[In, Out]):
 
     primed: ClassVar[bool] = False  # whether `prime=` supplies what this operator learns
     shapes_features: ClassVar[bool] = False  # whether a model learned downstream needs these very parameters
+    takes_many: ClassVar[bool] = False  # whether it has any number of inputs
     sizes: ClassVar[tuple[str, ...]] = ()  # the parameters that cannot change once something is learned
 
     def __post_init__(self) -> None:
@@ -85,6 +86,7 @@ class Operator(_Declared, Generic[In, Out]):
             setattr(self, parameter, self._checked(parameter, value))
         self.facts = Facts()
         self.second_facts: Facts | None = None
+        self.input_facts: list[Facts] = []
         self.frozen = False
         self.now = 0.0
         self.underway = [math.inf, math.inf]
@@ -103,6 +105,10 @@ class Operator(_Declared, Generic[In, Out]):
                 return checked
             reason = "expected a number"
         raise WordbindError(f"{self.name or type(self).__name__}.{parameter} cannot be {value!r}: {reason}")
+
+    def objection(self, facts: Facts, /) -> str | None:
+        """For a step straight after an input: why it cannot take one with these facts. `Either` then passes it over."""
+        return None
 
     def open(self) -> Facts:
         """Check `self.facts`, prepare what follows from them, and give the facts of the output."""
@@ -171,6 +177,11 @@ class Operator(_Declared, Generic[In, Out]):
     def signature(cls) -> tuple[Any, ...]:
         """The types of the input, of the second input if there is one, and of the output."""
         return _type_arguments(cls)
+
+    def __ror__(self, streams: tuple[Any, ...]) -> Any:
+        if not isinstance(streams, tuple) or not streams or not all(hasattr(each, "through") for each in streams):
+            raise WordbindError(f"{type(self).__name__} must follow a stream, or a tuple of them, not {streams!r}")
+        return streams[0].through(self, *streams[1:])
 
     def __repr__(self) -> str:
         shown = (

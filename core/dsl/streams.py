@@ -49,6 +49,14 @@ class Stream(Generic[T]):
         """Call a function on each item, and pass the item on."""
         return Step(Tap(look, name=name), [self])
 
+    def if_present(self, *, once_learned: bool = False) -> Stream[T]:
+        """The same stream, which a join does without if its inputs are absent.
+
+        Args:
+            once_learned: Only where a loaded model has learned it, so that a slip in its name is an error.
+        """
+        return IfPresent(self, once_learned)
+
     def through(self, operator: Operator[Any, U], *second: Stream[Any]) -> Stream[U]:
         return Step(operator, [self, *second])
 
@@ -61,7 +69,11 @@ class Step(Stream[T]):
     ) -> None:
         *taken, given = operator.signature()
         label = type(operator).__name__ + (f" '{operator.name}'" if operator.name else "")
-        for source, wanted in zip(sources, taken, strict=False):
+        if len(sources) > len(taken) and not operator.takes_many:
+            raise WordbindError(f"{label} takes {('one input', 'two inputs')[len(taken) - 1]}, not {len(sources)}")
+        if operator.takes_many and len(sources) < 2:
+            raise WordbindError(f"{label} takes two or more inputs, as in (a, b) | {type(operator).__name__}()")
+        for source, wanted in zip(sources, taken * len(sources), strict=False):
             _require(source, (wanted.__bound__ or Item) if isinstance(wanted, TypeVar) else wanted, label)
         super().__init__(kind or (sources[0].kind if isinstance(given, TypeVar) else given), label, sources)
         self.operator = operator
@@ -100,6 +112,14 @@ class Either(Stream[T]):
         for other in others:
             _require(other, first.kind, f"the alternative to {first.label}")
         super().__init__(first.kind, " or ".join(stream.label for stream in (first, *others)), (first, *others))
+
+
+class IfPresent(Stream[T]):
+    """What `Stream.if_present` gives."""
+
+    def __init__(self, source: Stream[T], once_learned: bool) -> None:
+        super().__init__(source.kind, source.label, [source])
+        self.once_learned = once_learned
 
 
 class Feedback(Stream[U]):

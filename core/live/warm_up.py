@@ -17,6 +17,7 @@ from wordbind.data.item import Item
 from wordbind.data.kinds import kind_of
 from wordbind.dsl.dataflow import Dataflow
 from wordbind.dsl.operator import Operator
+from wordbind.dsl.resolution import Resolution
 from wordbind.errors import WordbindError
 from wordbind.runtime.run import Run
 from wordbind.runtime.source import Stored
@@ -33,7 +34,7 @@ SIZES = {"joints": 30, "torso": 0, "hand": 0.2}
 
 def warm_up(pipeline: Dataflow, streams: Collection[str]) -> None:
     """Run our own operators only. The user's steps may act on what they see, and must not see this."""
-    pipeline.graph.resolve(streams)
+    Resolution(pipeline, dict.fromkeys(streams), pipeline.operators).edges()
     stand_in = copy(pipeline)
     stand_in.operators = dict(pipeline.operators)
     for name, step in pipeline.graph.steps.items():
@@ -42,7 +43,7 @@ def warm_up(pipeline: Dataflow, streams: Collection[str]) -> None:
     with suppress(WordbindError):  # whatever is really wrong will show on the real input
         source = _Synthetic(streams)
         with Run(stand_in, source.facts) as run:
-            for tick in source.ticks(run.inputs, repeat(source.chunk)):
+            for tick in source.ticks(run.wanted, repeat(source.chunk)):
                 run.feed(tick)
             run.finish()
 

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import logging
+import math
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
-from wordbind.data.events import Notice, Remark, Revision, Token, Underway
+from wordbind.data.blocks import Block
+from wordbind.data.events import Notice, Pair, Remark, Revision, Token, Underway
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
 from wordbind.data.port import Port
 from wordbind.dsl.dataflow import Dataflow
+from wordbind.dsl.learner import Learner
 from wordbind.dsl.operator import Operator
+from wordbind.dsl.resolution import Resolution
 from wordbind.errors import WordbindError, unknown
 from wordbind.runtime.receiver import Receiver
 from wordbind.runtime.source import Tick
@@ -29,7 +34,8 @@ class Run:
     """Use it as a context manager, which opens and closes the sinks; `feed` it ticks, then `finish`.
 
     Attributes:
-        inputs: The streams of the source that the pipeline or a sink takes.
+        inputs: The inputs that run, by their names in the pipeline.
+        wanted: The same, by their names in the source.
         operators: The steps that run, by name.
         names: For each step, what the user has called its symbols.
         finished: Whether the input was worked through to its end.
@@ -50,10 +56,13 @@ class Run:
     ) -> None:
         self.pipeline, self.sinks, self.tap = pipeline, sinks, tap
         self.frozen, self.loaded = frozen, model is not None
+        self._starting_model = model
         self.agenda = Agenda(start)
         self.ports = {kind.stream: Port(kind, Facts()) for kind in (Revision, Remark, Underway)}
-        self._edges = pipeline.graph.resolve(facts)
+        self._resolution = Resolution(pipeline, facts, model.steps if model else ())
+        self._edges = self._resolution.edges()
         self.inputs = [name for name in self._edges if name in pipeline.graph.inputs]
+        self.wanted = [pipeline.graph.inputs[name].name for name in self.inputs]
         self.names: dict[str, dict[str, str]] = {}
         self._nodes: dict[str, Node] = {}
         self._steps: dict[str, StepNode] = {}
@@ -61,15 +70,21 @@ class Run:
         self._open_sinks = ExitStack()
         for name in self._edges:
             if name in self.inputs:
-                self._add(Node(name, pipeline.graph.inputs[name].kind, self.agenda), facts[name])
+                self._add(
+                    Node(name, pipeline.graph.inputs[name].kind, self.agenda), facts[pipeline.graph.inputs[name].name]
+                )
             else:
                 self._add_step(name, model, frozen)
         for name in sorted(self._steps):
-            for position, edge in enumerate(self._edges[name]):
-                self._steps[name].connect(position, self._nodes[edge.source], edge.feedback)
+            for edge in self._edges[name]:
+                self._steps[name].connect(edge.position, self._nodes[edge.source], edge.feedback)
                 waits = len(self._edges[name]) > 1 or self._steps[name].sleeps
                 if waits and not edge.feedback:
-                    self._steps[name].watch(position, map(self._nodes.__getitem__, sorted(self._behind(edge.source))))
+                    self._steps[name].watch(
+                        edge.position, map(self._nodes.__getitem__, sorted(self._behind(edge.source)))
+                    )
+        self._protect_pairs()
+        self._note_unused(facts)
         self._default_streams = [*self._reported(), *tap]
 
     @property
@@ -91,8 +106,8 @@ class Run:
         self._open_sinks.close()
 
     def feed(self, tick: Tick) -> None:
-        for name in self.inputs:
-            for item in tick.items[name]:
+        for name, stream in zip(self.inputs, self.wanted, strict=True):
+            for item in tick.items[stream]:
                 self._nodes[name].send(item)
         self.agenda.run(tick.until - _MARGIN)
         self.agenda.reached = tick.until
@@ -112,7 +127,7 @@ class Run:
 
     def model(self) -> Model:
         """What has been learned so far."""
-        return remember(self.pipeline, self.operators, self.names)
+        return remember(self.pipeline, self.operators, self.names, self._starting_model)
 
     def raw_facts(self, stream: str) -> Facts:
         """Those of the signal that a stream's segments hold: the latest stated on the way here by first inputs."""
@@ -134,9 +149,10 @@ class Run:
     def _add_step(self, name: str, model: Model | None, frozen: bool) -> None:
         operator = replace(self.pipeline.operators[name])
         operator.frozen = frozen
-        # What comes back along a feedback edge is not built yet, so nothing is known of it.
-        operator.facts, *second = (Facts() if e.feedback else self.ports[e.source].facts for e in self._edges[name])
-        operator.second_facts = second[0] if second else None
+        operator.input_facts = self._input_facts(name)
+        operator.facts, *others = operator.input_facts
+        operator.second_facts = others[0] if others and not others[0].missing else None
+        operator.underway = [math.inf] * max(2, len(operator.input_facts))
         names = self.names[name] = {}
         if model and name in model.steps:
             names |= model.steps[name].names
@@ -150,6 +166,39 @@ class Run:
             raise WordbindError(f"step '{name}' cannot start: {describe(error)}") from error
         self._steps[name] = StepNode(operator, self.pipeline.graph.steps[name].kind, self.agenda, names)
         self._add(self._steps[name], facts)
+
+    def _input_facts(self, name: str) -> list[Facts]:
+        graph, edges = self.pipeline.graph, {edge.position: edge for edge in self._edges[name]}
+        found = []
+        for position, source in enumerate(graph.steps[name].sources):
+            if (edge := edges.get(position)) is None:
+                facts = Facts(origin=graph.edges(source)[0].source, missing=self._resolution.needs(source))
+            else:  # what comes back along a feedback edge is not built yet, so nothing is known of it
+                facts = Facts() if edge.feedback else self.ports[edge.source].facts
+            many = graph.steps[name].operator.takes_many
+            found.append(facts.but(kind=graph.root(source).kind.__name__.lower()) if many else facts)
+        return found
+
+    def _note_unused(self, available: Collection[str]) -> None:
+        """Such as a hand's path, where `Either` chose the joints."""
+        named = {stream.name for stream in self.pipeline.graph.inputs.values() if issubclass(stream.kind, Block)}
+        for stream in sorted(named.intersection(available).difference(self.wanted)):
+            logging.getLogger("wordbind").info(
+                "%s is not used; the pipeline goes by %s", stream, ", ".join(self.wanted)
+            )
+
+    def _protect_pairs(self) -> None:
+        """Tell each learner which of its tokens were paired, whether or not the pipeline feeds that back."""
+
+        def protect(origins: list[str], pair: Item) -> None:
+            if isinstance(pair, Pair) and sum(symbol is not None for symbol in pair.symbols) > 1:
+                for origin, token in zip(origins, pair.tokens, strict=False):
+                    if token and origin in self._steps and isinstance(step := self._steps[origin].operator, Learner):
+                        step.keep(token)
+
+        for name, node in self._steps.items():
+            if issubclass(node.kind, Pair) and len(self._edges[name]) > 1 and not self.frozen:
+                node.listen(partial(protect, [part.origin for part in self.ports[name].facts.parts]))
 
     def _reported(self) -> list[str]:
         """The pipeline's outputs, every step that gives out symbols, and the notices."""

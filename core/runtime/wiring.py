@@ -19,7 +19,7 @@ from typing import Any, cast
 from wordbind.data.blocks import Block
 from wordbind.data.events import Event, Notice, Revision, Token, Underway
 from wordbind.data.item import Item
-from wordbind.dsl.join import Join
+from wordbind.dsl.join import Join, ManyJoin
 from wordbind.dsl.operator import Operator
 from wordbind.errors import StepError, WordbindError
 from wordbind.state.model import pass_on_name
@@ -166,8 +166,13 @@ class StepNode(Node):
     def _receive(self, position: int, feedback: bool, item: Item) -> None:
         operator = self.operator
         if not isinstance(item, Notice):
-            take = operator.process_second if position and isinstance(operator, Join) else operator.process
-            self._act(partial(take, item), timed=isinstance(item, Event))
+            if isinstance(operator, ManyJoin):
+                take = partial(operator.process_from, position, item)
+            else:
+                take = partial(
+                    operator.process_second if position and isinstance(operator, Join) else operator.process, item
+                )
+            self._act(take, timed=isinstance(item, Event))
         elif not feedback:  # or a notice would go round for ever
             self._act(lambda: [*_listed(operator.notice(item)), item])
 

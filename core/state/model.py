@@ -14,8 +14,9 @@ from wordbind.display.text import called
 from wordbind.errors import WordbindError
 from wordbind.files import StrPath, atomically, has_content, keep_earlier, require_writable
 from wordbind.state.archive import read_archive, write_archive
+from wordbind.state.migrations import migrated
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Learned:
         state: Its `learned` attributes, as plain data.
         summary: Lines for a person.
         names: What the user has called its symbols, which are written as text.
+        extractors: What made its features, in order. None if that is not known.
+        adjusted: Which of the parameters and features were changed from the pipeline's own.
     """
 
     operator: str
@@ -39,6 +42,8 @@ class Learned:
     state: dict[str, Any]
     summary: list[str]
     names: dict[str, str] = field(default_factory=dict)
+    extractors: list[str] | None = None
+    adjusted: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         names = ", ".join(called(symbol, name) for symbol, name in self.names.items())
@@ -62,7 +67,7 @@ class Model:
                 document = read_archive(file)
                 if document["format"] > FORMAT:
                     raise WordbindError(newer_format(path, document["format"], FORMAT))
-                model: Model = from_plain(document["model"], cls)
+                model: Model = from_plain(migrated(document["model"], document["format"]), cls)
             except (BadZipFile, EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError) as error:
                 raise WordbindError(f"{path} is not a wordbind model, or is damaged") from error
         return model

@@ -27,6 +27,8 @@ class Take:
     """The signal behind them."""
     called: int
     """The symbol that it was given at the time."""
+    paired: bool = False
+    """Whether it came together with a symbol of another stream."""
 
 
 @dataclass
@@ -62,7 +64,10 @@ class Entry:
 
 
 class Change(NamedTuple):
-    """`symbol` was merged `into` another, had `takes` split off or moved `into` another, or was retired."""
+    """`symbol` was merged `into` another, had `takes` split off or moved `into` another, or was retired.
+
+    Takes that are moved into None were dropped.
+    """
 
     change: Literal["merge", "split", "move", "retire"]
     symbol: int

@@ -1,7 +1,7 @@
 """A lexicon that finds its own size."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,14 +12,14 @@ from wordbind.models.arrays import Floats, Ints, Singles
 from wordbind.models.lexicon.entry import Answer, Change, Entry, Take
 from wordbind.models.lexicon.evidence import DOUBT, TRUST, Norms, best_match, norms_of
 from wordbind.models.lexicon.memory import Memory
-from wordbind.models.lexicon.search import best_home, best_merge, best_split, first_misfit
+from wordbind.models.lexicon.search import best_home, best_merge, best_split, first_misfit, widest_split
 from wordbind.models.lexicon.tally import NONE
 from wordbind.models.lexicon.warping import as_frames
 
 SHARPNESS = 16.0  # log odds of being right for each unit of margin, as measured on fresh takes
 REFRESH = 4  # a group that is full remembers one take in so many
 COPIES = 2  # of one recording that a group remembers
-ESTABLISHED = 3  # takes after which an entry stays for good
+UNNAMED = "\n"  # begins the label of an entry that was split by hand, which keeps it apart as a name would
 PATIENCE_PER_ENTRY = 5  # the more entries there are, the longer each must wait for its turn
 
 
@@ -36,7 +36,8 @@ class Usage:
 class Lexicon:
     """Names each take as it comes, and mends its entries as evidence arrives.
 
-    An entry is a group of remembered takes, or several groups if they were merged by hand.
+    An entry is a group of remembered takes, or several groups if they were merged by hand. A scrap is an entry that
+    was heard once, and was never paired or named. No other is ever retired.
 
     >>> time = np.linspace(0, 1, 50)[:, None]
     >>> rise, arch = np.hstack([time, time**2]), np.hstack([time, np.sin(3 * time)])
@@ -48,8 +49,8 @@ class Lexicon:
 
     Attributes:
         takes: The most that a group remembers.
-        capacity: The most groups. Beyond it, the entry that was heard least is retired.
-        patience: Repetitions of other entries after which one that was heard only once is retired.
+        capacity: The most groups. To make room, the oldest scrap is retired; if there is none, nothing new is learned.
+        patience: Repetitions of other entries after which a scrap is retired.
     """
 
     takes: int = 16
@@ -65,6 +66,7 @@ class Lexicon:
     next_symbol: int = 0
     next_take: int = 0
     repetitions: int = 0
+    retired: int = 0
     echoes: int = 0
     """Takes that got the same symbol as the one before, which is `latest`."""
     latest: int | None = None
@@ -87,6 +89,8 @@ class Lexicon:
         distances, norms = self.memory.distances(frames), self.norms(learning=True)
         label = self._label(name)
         group, margin = best_home(self.memory.tally, distances, label, norms)
+        if margin <= 0 and self.full():
+            return Answer(None, _confidence(margin))
         number, self.next_take = self.next_take, self.next_take + 1
         if margin > 0:
             self.repetitions += 1
@@ -111,10 +115,21 @@ class Lexicon:
 
     def explain(self, take: int, meaning: int) -> list[Change]:
         """Learn which symbol of another stream came with the take of this number."""
+        self.keep(take)
         slot = self.memory.slot_of(take)
         if slot is None or not self.memory.explain(slot, meaning):
             return []
         return [*self._review(slot, self.norms(learning=True)), *self._tidy()]
+
+    def keep(self, take: int) -> None:
+        """The take of this number was paired, so its entry stays."""
+        if (slot := self.memory.slot_of(take)) is not None:
+            self.memory.takes[slot].paired = True
+
+    def full(self) -> bool:
+        """Whether there is no room for another entry, and no scrap to make room with."""
+        excess = len(self.symbols) - self.capacity
+        return excess >= 0 and sum(map(self._is_scrap, self.usage)) <= excess
 
     def entries(self) -> list[Entry]:
         return [self.entry(symbol) for symbol in self.usage]
@@ -125,7 +140,7 @@ class Lexicon:
 
     def name_of(self, symbol: int) -> str | None:
         label = self.memory.tally.labels[self._groups(symbol)].max()
-        return None if label == NONE else self.names[label]
+        return None if label == NONE or self.names[label].startswith(UNNAMED) else self.names[label]
 
     def rename(self, symbol: int, name: str | None) -> None:
         self.memory.tally.labels[self._groups(symbol)] = self._label(name)
@@ -147,6 +162,32 @@ class Lexicon:
         del self.usage[symbol]
         return Change("retire", symbol)
 
+    def split(self, symbol: int, takes: Collection[int] = ()) -> Change:
+        """Move the takes of these numbers to a new entry, for good. Given none, cut where they differ most."""
+        tally, groups = self.memory.tally, self._groups(symbol)
+        slots = self._slots(symbol, takes)
+        if not takes:
+            smallest = tally.members(min(groups, key=tally.sizes.__getitem__))
+            slots = smallest if len(groups) > 1 else widest_split(tally, groups[0], self.norms(learning=False))
+        if len(slots) in (0, tally.sizes[groups].sum()):
+            raise ValueError(f"a split must leave entry {symbol} a take, and give the new one a take")
+        change = self._transfer(slots, self._found(NONE))._replace(change="split")
+        self._free_empty(groups)
+        for each in (symbol, self.next_symbol - 1):
+            self.usage[each].kept = True
+            self.rename(each, self.name_of(each) or f"{UNNAMED}{each}")
+        return change
+
+    def drop(self, symbol: int, take: int) -> None:
+        """Forget one take of an entry that has others."""
+        slots, groups = self._slots(symbol, [take]), self._groups(symbol)
+        if self.memory.tally.sizes[groups].sum() == 1:
+            raise ValueError(f"take {take} is the only one of entry {symbol}; forget the entry")
+        self.memory.drop(slots)
+        self._free_empty(groups)
+        self.usage[symbol].heard -= 1
+        self.usage[symbol].kept = True
+
     def norms(self, learning: bool) -> Norms:
         return norms_of(self.memory.tally, learning, self.echoes / (self.next_take + 2))
 
@@ -159,7 +200,8 @@ class Lexicon:
     def _review(self, slot: int, norms: Norms) -> Iterator[Change]:
         """Try to split a take's group, then to move its takes and its neighbour's, then to merge any two groups."""
         group = int(self.memory.tally.groups[slot])
-        if not self.usage[self.symbols[group]].kept and len(part := best_split(self.memory.tally, group, norms)):
+        may_split = not (self.usage[self.symbols[group]].kept or self.full())
+        if may_split and len(part := best_split(self.memory.tally, group, norms)):
             yield self._split(group, part)
         tally = self.memory.tally
         group = int(tally.groups[slot])
@@ -221,13 +263,30 @@ class Lexicon:
         """Bound the memory. Time is counted in repetitions, so that a run of new words retires none of them."""
         for group in (self.memory.tally.sizes > self.takes).nonzero()[0].tolist():
             self.memory.keep_newest(group, self.takes)
-        rare = {symbol: usage for symbol, usage in self.usage.items() if usage.heard < ESTABLISHED and not usage.kept}
+        rare = [symbol for symbol, usage in self.usage.items() if usage.heard < 2 and symbol != spared]
         wait = self.patience + PATIENCE_PER_ENTRY * (len(self.usage) - len(rare))
-        for symbol, usage in rare.items():
-            if self.repetitions - usage.last > wait * usage.heard**2 and self.name_of(symbol) is None:
+        for symbol in rare:  # the oldest first
+            due = self.repetitions - self.usage[symbol].last > wait or len(self.symbols) > self.capacity
+            if due and self._is_scrap(symbol):
+                self.retired += 1
                 yield self.forget(symbol)
-        while len(self.symbols) > self.capacity and (others := [each for each in self.usage if each != spared]):
-            yield self.forget(min(others, key=lambda each: (self.usage[each].heard, self.usage[each].last)))
+
+    def _is_scrap(self, symbol: int) -> bool:
+        if self.usage[symbol].heard > 1 or self.usage[symbol].kept or self.name_of(symbol) is not None:
+            return False
+        return not any(take.paired for take in self.memory.by_typicality(self._groups(symbol)))
+
+    def _slots(self, symbol: int, takes: Collection[int]) -> Ints:
+        members = np.flatnonzero(np.isin(self.memory.tally.groups, self._groups(symbol)))
+        slots = dict(zip(self.memory.numbers(members), members, strict=True))
+        if strange := set(takes) - slots.keys():
+            raise ValueError(f"entry {symbol} has no take {min(strange)}; it has {', '.join(map(str, sorted(slots)))}")
+        return np.array([slots[take] for take in sorted(set(takes))], np.int64)
+
+    def _free_empty(self, groups: list[int]) -> None:
+        for group in groups:
+            if not self.memory.tally.sizes[group]:
+                del self.symbols[group]
 
     def _groups(self, symbol: int) -> list[int]:
         if symbol not in self.usage:

@@ -21,10 +21,19 @@ def best_home(tally: Tally, distances: Singles, label: int, norms: Norms) -> tup
 def best_split(tally: Tally, group: int, norms: Norms) -> Ints:
     """The takes to split off a group, perhaps none. Every cut across the group's longest axis is tried."""
     takes = tally.members(group)
-    if len(takes) < 3:
-        return takes[:0]
+    return takes[:0] if len(takes) < 3 else _cut(tally, takes, norms, 0.0)
+
+
+def widest_split(tally: Tally, group: int, norms: Norms) -> Ints:
+    """The smaller part of the best cut, however poor that is."""
+    takes = tally.members(group)
+    part = _cut(tally, takes, norms, math.inf)
+    return min(part, np.setdiff1d(takes, part), key=len)
+
+
+def _cut(tally: Tally, takes: Ints, norms: Norms, below: float) -> Ints:
     takes = takes[_longest_axis(tally, takes).argsort(kind="stable")]
-    return takes[: _best_cut(tally, takes, norms)]
+    return takes[: _best_cut(tally, takes, norms, below)]
 
 
 @kernel
@@ -55,9 +64,9 @@ def first_misfit(tally: Tally, takes: Ints, norms: Norms) -> tuple[int, int]:
 
 
 @kernel
-def _best_cut(tally: Tally, takes: Ints, norms: Norms) -> int:
+def _best_cut(tally: Tally, takes: Ints, norms: Norms, below: float) -> int:
     home, other = tally.groups[takes[0]], free_group(tally)
-    best, best_margin = 0, 0.0
+    best, best_margin = 0, below
     for cut in range(1, len(takes)):
         move(tally, takes[cut - 1], other)
         found = margin(tally, home, other, norms)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from wordbind.data.events import Concept, Notice, Pair, Revision, Symbol
 from wordbind.data.facts import Facts
 from wordbind.display.text import counted
-from wordbind.dsl.operator import Count, Operator, learned
+from wordbind.dsl.operator import Count, learned
 from wordbind.models.association import Counters
+from wordbind.operators.fusion.concept_learner import ConceptLearner
 
 
-class Association(Operator[Pair, Concept]):
+class Association(ConceptLearner):
     """Count how often each two symbols come together, and let either alone recall its likeliest partner.
 
     A concept goes by the name of its symbol on the second stream, so several words can share an action or a sensor.
@@ -23,6 +24,7 @@ class Association(Operator[Pair, Concept]):
     memory: Counters = learned(Counters)
 
     def open(self) -> Facts:
+        self.require_two_streams()
         named = self.facts.parts[1].named or any(isinstance(link.symbols[1], str) for link in self.memory.links)
         return self.facts.but(origin=self.name, named=named)
 
@@ -41,6 +43,16 @@ class Association(Operator[Pair, Concept]):
             for side, part in enumerate(self.facts.parts):
                 if part.origin == notice.step:
                     self.memory.merge(notice.symbol, notice.into, side)
+        return ()
+
+    def entries(self) -> dict[int | str, int | None]:
+        return dict.fromkeys(link.symbols[1] for link in self.memory.links)
+
+    def unlink(self, first: tuple[str, Symbol], second: tuple[str, Symbol]) -> tuple[()]:
+        symbols = tuple(dict([first, second])[part.origin] for part in self.facts.parts)
+        if symbols not in [tuple(link.symbols) for link in self.memory.links]:
+            raise ValueError("they never came together")
+        self.memory.links = [link for link in self.memory.links if link.symbols != symbols]
         return ()
 
     def summary(self) -> list[str]:

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from wordbind.data.events import Concept, Notice, Pair, Remark, Revision, Symbol
 from wordbind.data.facts import Facts
 from wordbind.display.text import counted
-from wordbind.dsl.operator import Count, Index, Operator, Positive, learned, running
+from wordbind.dsl.learner import Weights
+from wordbind.dsl.operator import Count, Index, Positive, learned, running
 from wordbind.errors import WordbindError
 from wordbind.models import chmm
 from wordbind.models.hmm import HMM, LearningState, MultiCategorical
+from wordbind.operators.fusion.concept_learner import ConceptLearner
 
 
-class CHMM(Operator[Pair, Concept]):
+class CHMM(ConceptLearner):
     """The cascaded HMM: a fixed number of hidden concepts, each emitting a symbol of both streams.
 
     A pair takes one step of RMLE. A lone symbol teaches nothing, and recalls the other side's likeliest.
@@ -37,6 +41,7 @@ class CHMM(Operator[Pair, Concept]):
     sizes = ("concepts", "symbols")
 
     def open(self) -> Facts:
+        self.require_two_streams()
         if any(part.named for part in self.facts.parts):
             raise WordbindError("it takes integer symbols, not names")
         fresh = chmm.CHMM.untrained(self.concepts, self.symbols, self.step, seed=self.seed)
@@ -74,6 +79,18 @@ class CHMM(Operator[Pair, Concept]):
                     if notice.into is not None and self._memory().merge(side, notice.symbol, notice.into):
                         taught.add(notice.into)
         return ()
+
+    def entries(self) -> dict[int, int | None]:
+        return dict.fromkeys(range(self.concepts))
+
+    def weights(self) -> Weights:
+        """The observation matrices."""
+        tables = enumerate(self._memory().model.emission.streams)
+        return {
+            (concept, side, symbol): float(share)
+            for side, table in tables
+            for (concept, symbol), share in np.ndenumerate(table.probabilities)
+        }
 
     def summary(self) -> list[str]:
         memory = self._memory()

@@ -11,10 +11,13 @@ from wordbind.dsl.operator import Operator
 
 
 class Responder(Operator[Concept, Reply]):
-    """Answer a word alone with its action, and an action alone with its word. Sinks carry the answer out.
+    """Answer a word alone with its action, and anything else alone with its word. Sinks carry the answer out.
+
+    So nothing but speech ever moves the arm.
 
     Args:
-        confidence: The least that is answered. A pair that was shown once reaches at most 0.67, and twice 0.8.
+        confidence: The least that is answered. A pair that was shown once reaches at most 0.67, and twice 0.8. A word
+            whose last lessons disagree stays under 0.5.
         heard: The least confidence in a word itself. Its answer moves the arm, so a near miss had better get none.
     """
 
@@ -22,19 +25,25 @@ class Responder(Operator[Concept, Reply]):
     heard: Annotated[float, Meta(ge=0.5, le=1)] = 0.9
 
     def open(self) -> Facts:
-        self.sides = [part.origin for part in self.facts.parts]
+        parts = self.facts.parts
+        self.speech = [place for place, part in enumerate(parts) if part.kind == "sound"]
+        self.movement = [place for place, part in enumerate(parts) if part.kind in ("joints", "hand")]
         return self.facts.but(origin=self.name)
 
     def process(self, concept: Concept) -> Iterator[Reply]:
-        alone = concept.first or concept.second
-        whole = alone and (alone.segment is None or alone.segment.whole)
-        sure = concept.confidence >= self.confidence and not (concept.first and concept.first.confidence < self.heard)
-        if whole and sure and concept.recalled is not None:
+        (place, token), *others = ((place, token) for place, token in enumerate(concept.tokens) if token)
+        spoken = place in self.speech
+        if others or not concept.partners or (token.segment and not token.segment.whole):
+            return
+        if concept.confidence < self.confidence or (spoken and token.confidence < self.heard):
+            return
+        wanted = [*self.movement, *range(len(concept.partners))] if spoken else self.speech
+        if (other := next((each for each in wanted if concept.partners[each] is not None), None)) is not None:
             yield Reply(
                 start=concept.start,
                 end=concept.end,
                 decided=self.now,
-                symbol=concept.recalled,
+                symbol=concept.partners[other],
                 confidence=concept.confidence,
-                lexicon=self.sides[1 if concept.first else 0],
+                lexicon=self.facts.parts[other].origin,
             )

@@ -1,45 +1,71 @@
-"""What was said, paired with what was done meanwhile."""
+"""What was said, paired with what was done, felt or seen meanwhile."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wordbind.data.events import Pair, Segment, Token
-from wordbind.data.facts import Facts
-from wordbind.dsl.join import Join
+from wordbind.data.facts import Facts, numbered
+from wordbind.dsl.join import ManyJoin
 from wordbind.dsl.operator import running
 from wordbind.errors import WordbindError
 
 
-@dataclass
-class Waiting:
-    token: Token
-    side: int
-    paired: bool = False
+@dataclass(eq=False)
+class Overlap:
+    """Tokens that all overlap, by their stream's place. It is `grown` once a larger one holds them."""
+
+    tokens: dict[int, Token]
+    grown: bool = False
+
+    @property
+    def start(self) -> float:
+        """Of the time that they share."""
+        return max(token.start for token in self.tokens.values())
+
+    @property
+    def end(self) -> float:
+        return min(token.end for token in self.tokens.values())
+
+    def within(self, other: "Overlap") -> bool:
+        theirs = {(place, token.start, token.end) for place, token in other.tokens.items()}
+        return {(place, token.start, token.end) for place, token in self.tokens.items()} < theirs
 
 
-class OverlapSynchronizer(Join[Token | Segment, Token, Pair]):
-    """Give one pair for each two tokens that overlap in time, spanning both, and one for a token that overlaps none.
+class OverlapSynchronizer(ManyJoin[Token | Segment, Pair]):
+    """Give one pair for each largest set of tokens of different streams that overlap in time, spanning them all.
 
-    A token is known to be alone once the other stream would have announced any segment that began before its end.
-    A segment of the first stream, which a learner downstream is to name, goes as a token without a symbol.
+    A set is known to be complete once the other streams would have announced any segment that began before its end.
+    A segment, which a learner downstream is to name, goes as a token without a symbol.
     """
 
-    waiting: list[Waiting] = running(list)
+    waiting: list[Overlap] = running(list)
 
     def open(self) -> Facts:
-        parts = (self.facts, self.second_facts or Facts(origin="second"))
-        if parts[0].origin == parts[1].origin != "":
-            raise WordbindError(f"both of its inputs are symbols of '{parts[0].origin}'")
-        self.lags = [part.lag for part in parts]
-        named = (part.but(origin=part.origin or name) for part, name in zip(parts, ("first", "second"), strict=True))
-        return Facts(parts=tuple(named), lag=max(self.lags))
+        unnamed = ("first", "second", *numbered("input_", len(self.input_facts))[2:])
+        parts = [part.but(origin=part.origin or name) for part, name in zip(self.input_facts, unnamed, strict=True)]
+        origins = [part.origin for part in parts]
+        if twice := next((origin for origin in origins if origins.count(origin) > 1), None):
+            raise WordbindError(f"two of its inputs are symbols of '{twice}'")
+        self.lags = {place: part.lag for place, part in enumerate(parts) if not part.missing}
+        return Facts(parts=tuple(parts), lag=max(self.lags.values()))
 
-    def process(self, event: Token | Segment) -> Iterator[Pair]:
-        return self._arrive(Waiting(event if isinstance(event, Token) else Token.of(event, None), 0))
-
-    def process_second(self, token: Token) -> Iterator[Pair]:
-        return self._arrive(Waiting(token, 1))
+    def process_from(self, position: int, event: Token | Segment) -> Iterator[Pair]:
+        token = event if isinstance(event, Token) else Token.of(event, None)
+        joined = [
+            each
+            for each in self.waiting
+            if position not in each.tokens and each.start < token.end and token.start < each.end
+        ]
+        for each in joined:
+            each.grown = True
+        larger = [Overlap(each.tokens | {position: token}) for each in joined]
+        for new in [*larger, Overlap({position: token})]:
+            new.grown = any(map(new.within, larger))
+            if len(new.tokens) == len(self.lags):
+                yield self._pair(new)
+            else:
+                self.waiting.append(new)
 
     def due(self) -> float:
         return min(map(self._deadline, self.waiting), default=math.inf)
@@ -48,29 +74,26 @@ class OverlapSynchronizer(Join[Token | Segment, Token, Pair]):
         return self._release([each for each in self.waiting if self._deadline(each) <= self.now])
 
     def held(self) -> float:
-        return min((each.token.start for each in self.waiting), default=math.inf)
+        return min((token.start for each in self.waiting for token in each.tokens.values()), default=math.inf)
 
     def flush(self) -> Iterator[Pair]:
         return self._release(list(self.waiting))
 
-    def _arrive(self, new: Waiting) -> Iterator[Pair]:
-        for old in self.waiting:
-            if old.side != new.side and old.token.start < new.token.end and new.token.start < old.token.end:
-                old.paired = new.paired = True
-                yield self._pair(old, new)
-        self.waiting.append(new)
+    def _deadline(self, overlap: Overlap) -> float:
+        end, latest = overlap.end, 0.0
+        for place, lag in self.lags.items():
+            if place not in overlap.tokens:
+                latest = math.inf if self.underway[place] < end else max(latest, round(end + lag, 6))
+        return latest
 
-    def _deadline(self, each: Waiting) -> float:
-        other = 1 - each.side
-        return math.inf if self.underway[other] < each.token.end else round(each.token.end + self.lags[other], 6)
-
-    def _release(self, done: list[Waiting]) -> Iterator[Pair]:
+    def _release(self, done: list[Overlap]) -> Iterator[Pair]:
         for each in done:
             self.waiting.remove(each)
-            if not each.paired:
+            if not each.grown:
                 yield self._pair(each)
 
-    def _pair(self, *members: Waiting) -> Pair:
-        tokens = {member.side: member.token for member in members}
+    def _pair(self, overlap: Overlap) -> Pair:
+        tokens = overlap.tokens
         start, end = min(token.start for token in tokens.values()), max(token.end for token in tokens.values())
-        return Pair(start=start, end=end, decided=self.now, first=tokens.get(0), second=tokens.get(1))
+        first, second, *others = map(tokens.get, range(len(self.input_facts)))
+        return Pair(start=start, end=end, decided=self.now, first=first, second=second, others=tuple(others))

@@ -4,15 +4,17 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from wordbind.data.events import Segment, Token
+from wordbind.data.events import Remark, Segment, Token
 from wordbind.data.facts import Facts
-from wordbind.display.text import counted
-from wordbind.dsl.operator import Count, Index, Operator, Positive, learned
+from wordbind.dsl.learner import Learner
+from wordbind.dsl.operator import Count, Index, Operator, Positive, learned, running
+from wordbind.models.arrays import Floats
 from wordbind.models.competitive import CategoricalLexicon, CompetingHMMs, GaussianLexicon
 from wordbind.models.hmm import HMM, Categorical, Gaussian
+from wordbind.operators.learners.lexicon import listed, no_room
 
 
-class HMMClusterer(Operator[Segment, Token]):
+class HMMClusterer(Operator[Segment, Token], Learner):
     """Algorithm 1: the HMM that scores a segment best names it and learns from it, unless none reaches the threshold.
 
     Then the segment founds a new entry, or gets None if learning is off. Entries are categorical where the features
@@ -40,11 +42,12 @@ class HMMClusterer(Operator[Segment, Token]):
     symbols: list[int] = learned(list)  # of each HMM; entries that were merged by hand share one
     next_symbol: int = learned(int)
     takes: dict[int, int] = learned(dict)
+    warned: bool = running(bool)
 
     def open(self) -> Facts:
         return self.facts.but(origin=self.name)
 
-    def process(self, segment: Segment) -> Iterator[Token]:
+    def process(self, segment: Segment) -> Iterator[Token | Remark]:
         lexicon = self._lexicon()
         sequence = segment.features[:, 0] if self.facts.alphabet else segment.features
         learning = segment.whole and not self.frozen
@@ -55,8 +58,18 @@ class HMMClusterer(Operator[Segment, Token]):
         symbol = None if winner is None else self.symbols[winner]
         if learning and symbol is not None:
             self.takes[symbol] = self.takes.get(symbol, 0) + 1
+        elif learning and len(self.symbols) >= self.capacity and not self.warned:
+            self.warned = True
+            yield no_room(self.name, self.capacity)
         confidence = 0.0 if score is None else (1 + math.tanh((score - lexicon.threshold) / 2)) / 2
         yield Token.of(segment, symbol, confidence)
+
+    def entries(self) -> dict[int, int | None]:
+        return dict(self.takes)
+
+    def gaussians(self, symbol: int) -> list[tuple[Floats, Floats]]:
+        emissions = (hmm.emission for hmm, its in zip(self.gaussian, self.symbols, strict=False) if its == symbol)
+        return [(emission.means, emission.factors) for emission in emissions]
 
     def merge(self, symbol: int, into: int) -> None:
         """Both HMMs go on competing, under one symbol."""
@@ -70,8 +83,7 @@ class HMMClusterer(Operator[Segment, Token]):
         del self.takes[symbol]
 
     def summary(self) -> list[str]:
-        takes = ", ".join(f"{symbol} ({count})" for symbol, count in self.takes.items())
-        return [counted(len(self.takes), "entry") + (f", with their takes: {takes}" if takes else "")]
+        return [listed(self.takes)]
 
     def _lexicon(self) -> CompetingHMMs[Any]:
         given = {name: value for name, value in self.parameters().items() if value is not None}

@@ -52,6 +52,21 @@ class LVQ(Pupil):
     def learn(self, segment: Segment, label: int) -> None:
         self._model().partial_fit([self._stretched(segment)], [label])
 
+    def entries(self) -> dict[int | str, int | None]:
+        totals = zip(self.meanings, self.codebook.counts.sum(axis=0).tolist(), strict=False)
+        return {meaning: total for meaning, total in totals if total}
+
+    def merge(self, symbol: int | str, into: int | str) -> None:
+        counts, label = self.codebook.counts, self.meanings.index(symbol)
+        counts[:, self.meanings.index(into)] += counts[:, label]
+        counts[:, label] = 0
+
+    def forget(self, symbol: int | str) -> None:
+        book, label = self.codebook, self.meanings.index(symbol)
+        kept = np.flatnonzero(book.counts.argmax(axis=1) != label)
+        book.counts[:, label] = 0
+        book.vectors, book.counts, book.won = book.vectors.take(kept, axis=1), book.counts[kept], book.won[kept]
+
     def summary(self) -> list[str]:
         cells = np.bincount(self.codebook.counts.argmax(axis=1), minlength=len(self.meanings))
         each = (f"{meaning}: {counted(count, 'cell')}" for meaning, count in zip(self.meanings, cells, strict=False))

@@ -12,7 +12,6 @@ from wordbind.errors import WordbindError
 from wordbind.live.session import LOG
 from wordbind.models.arrays import Floats
 from wordbind.models.kinematics import Arm
-from wordbind.models.lexicon import Entry
 from wordbind.models.motion.generation import RATE, UnsafeError, generate
 from wordbind.models.motion.trajectory import Trajectory
 from wordbind.models.planning import Caps, Plan, plan, warm_up
@@ -62,12 +61,13 @@ class Perform(Answering):
             self._typed = self._held.enter_context(keys())
         super().open(ports)
 
-    def answer(self, entry: Entry) -> None:
-        name, shown = f"{self.step} {entry.symbol}", demonstrations(entry.signals(), self.signal)
+    def answer(self, symbol: int | str) -> None:
+        name, shown = f"{self.step} {symbol}", demonstrations(self.learner.signals(symbol), self.signal)
         if self.geometry is None:
             self.tell(f"would perform {name}, for {len(generate(shown, self.signal.rate)) / RATE:.1f} s")
             return
-        others = [each for other in self.lexicon.entries() for each in demonstrations(other.signals(), self.signal)]
+        signals = [signal for other in self.learner.entries() for signal in self.learner.signals(other)]
+        others = demonstrations(signals, self.signal)
         planner = partial(self._plan, shown, others)
         if not self.move:
             self._attempt(name, lambda: self.tell(f"would perform {name}, for {planner().seconds:.1f} s (see --move)"))

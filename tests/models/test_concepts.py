@@ -1,6 +1,7 @@
 import numpy as np
+import pytest
 
-from wordbind.models.concepts import LESSONS, Concepts
+from wordbind.models.concepts.concepts import LESSONS, Concepts
 from wordbind.models.lexicon import Change
 
 
@@ -8,7 +9,7 @@ def taught(pairs):
     """The takes of both sides are numbered as the lessons are."""
     concepts = Concepts()
     for number, pair in enumerate(pairs):
-        concepts.learn(*pair, (number, number))
+        concepts.learn(*pair, takes=[number] * len(pair))
     return concepts
 
 
@@ -21,7 +22,7 @@ def test_there_is_no_fixed_number():
 
 
 def test_synonyms_and_a_gesture_split_in_two_join():
-    concepts = taught([(0, 0), (1, 1)] * 4 + [(0, 1), (1, 0)] * 3 + [(2, 2)] * 4)
+    concepts = taught([(0, 0), (1, 1), (0, 1), (1, 0)] * 3 + [(2, 2), (0, 0), (1, 1)])
     assert groups(concepts) == [([0, 1], [0, 1]), ([2], [2])]
 
 
@@ -61,3 +62,60 @@ def test_the_concepts_are_always_those_that_the_remembered_lessons_give():
         afresh = Concepts(list(concepts.lessons))
         afresh.revise(0, Change("retire", -1))
         assert groups(concepts) == groups(afresh)
+
+
+def shuffled(lessons, seed):
+    return [lessons[place] for place in np.random.default_rng(seed).permutation(len(lessons))]
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize(("actions", "covered"), [(2, 2), (4, 4), (12, 12), (12, 3)])
+def test_a_filler_word_fuses_nothing_and_means_nothing(actions, covered, seed):
+    lessons = [[(99, n)] * (n < covered) + [(n, n)] for n in shuffled(list(range(actions)) * 6, seed)]
+    concepts = taught([pair for lesson in lessons for pair in lesson])
+    assert groups(concepts) == [([n], [n]) for n in range(actions)]
+    assert concepts.recall(0, 99)[0] is None
+    assert all(
+        concepts.recall(side, n)[0] == n and concepts.recall(side, n)[1] > 0.9 for side in (0, 1) for n in (0, 1)
+    )
+
+
+def test_a_word_that_is_the_only_one_and_comes_with_everything_means_nothing():
+    assert groups(taught([(0, n) for n in range(4)] * 3)) == []
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_correction_wins_and_while_lessons_conflict_there_is_no_confidence(seed):
+    concepts, corrections = taught(shuffled([(0, 1), (1, 0), (2, 2)] * 5, seed)), [0, 0, 0]
+    for word in shuffled([0, 1, 2] * 4, seed):
+        concepts.learn(word, word)
+        corrections[word] += 1
+        for each in (0, 1):
+            action, confidence = concepts.recall(0, each)
+            assert confidence < 0.5 or action == (each if corrections[each] else 1 - each)
+    assert groups(concepts) == [([n], [n]) for n in range(3)]
+    assert all(
+        concepts.recall(side, n)[0] == n and concepts.recall(side, n)[1] > 0.8 for side in (0, 1) for n in (0, 1)
+    )
+
+
+def test_a_correction_with_a_new_gesture_wins_too():
+    recalled = [taught([(0, 0)] * 5 + [(0, 1)] * times).recall(0, 0) for times in range(4)]
+    assert [action if confidence > 0.5 else None for action, confidence in recalled] == [0, None, None, 1]
+
+
+def test_a_synonym_that_is_taught_later_takes_nothing_away():
+    concepts = taught([(0, 0), (1, 1)] * 6 + [(2, 0), (3, 1)] * 6)
+    assert groups(concepts) == [([0, 2], [0]), ([1, 3], [1])]
+    assert concepts.recall(0, 0) == (0, 0.923)
+
+
+def test_any_two_of_three_sides_teach_and_sides_that_meet_by_chance_stay_apart():
+    assert taught([(0, 5, None), (None, 5, 8), (1, 6, None), (None, 6, 9)] * 3).recall(0, 1, other=2)[0] == 9
+    lessons = [
+        [(shape, shape, None), (10 + colour, shape, colour), (shape, None, colour)]
+        for shape in range(5)
+        for colour in range(4)
+    ]
+    concepts = taught([each for lesson in shuffled(lessons * 2, 0) for each in lesson])
+    assert groups(concepts) == [*(([n], [n], []) for n in range(5)), *(([10 + n], [], [n]) for n in range(4))]
