@@ -1,14 +1,21 @@
 """Words with meanings, from a tutor who sometimes slips and sometimes changes their mind."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from wordbind.models.arrays import Floats
+from wordbind.models.arrays import Floats, Singles
 from wordbind.models.lexicon import Lexicon
 from wordbind.models.lexicon.evidence import margin
+from wordbind.models.lexicon.tally import DISTANCE, NONE
 from wordbind.models.lexicon.warping import as_frames
 
+BAR = 0.61  # the share of the way from other words to an entry's own takes that a command must come
+CAUTION = 0.15  # more, while no word has been repeated
+REPETITION, STRANGER = -5.5, -2.0  # first guesses at the distance between takes of one word, and of two
+GUESSES = 4  # takes that the first is worth
+SHARPNESS = 18.0  # log odds of being a command for each unit over the bar, as measured
 HASTE = 0.2  # margin lent to entries of one take: a distinction that rests on so little is likelier a correction
 FAVOUR = 0.1  # margin lost for each unit of distance by which the word that was heard tells two entries apart
 FADING = 0.75  # of a lesson's vote, with each later lesson of the same word
@@ -34,14 +41,20 @@ class Vocabulary:
     lexicon: Lexicon = field(default_factory=Lexicon)
 
     def recognise(self, features: Floats, leniency: float = 0.0) -> tuple[int | None, float]:
-        """The label of features `(frames, d)`, or None, and the confidence. Leniency is as for the lexicon."""
-        answer = self.lexicon.recognise(features, leniency)
-        if answer.symbol is None:
-            return None, answer.confidence
-        entries = map(self.lexicon.entry, self._rivals(answer.symbol, features))
+        """The label of features `(frames, d)`, or None, and the confidence. Leniency lowers the bar."""
+        if (symbol := self.lexicon.recognise(features, math.inf).symbol) is None:
+            return None, 0.0
+        symbols, distances = self.lexicon.symbols, self.lexicon.memory.distances(as_frames(features))
+        groups = [group for group in symbols if symbols[group] == symbol]
+        own = min(groups, key=lambda group: distances[self.lexicon.memory.tally.members(group)].mean())
+        rivals = self._rivals(own, distances)
+        sure = (1 + math.tanh(SHARPNESS * (self._closeness(own, rivals, distances) + leniency) / 2)) / 2
+        if sure <= 0.5:
+            return None, sure
+        entries = map(self.lexicon.entry, {symbols[group] for group in rivals})
         lessons = sorted((-take.number, int(entry.name or 0)) for entry in entries for take in entry.takes)
         votes = np.bincount([label for _, label in lessons], FADING ** np.arange(len(lessons)))
-        return int(votes.argmax()), answer.confidence * votes.max() / votes.sum()
+        return int(votes.argmax()), sure * votes.max() / votes.sum()
 
     def learn(self, features: Floats, label: int) -> None:
         lexicon = self.lexicon
@@ -49,15 +62,25 @@ class Vocabulary:
         for group in lexicon.symbols:  # a full group would pass over most lessons, and each must have its vote
             lexicon.memory.keep_newest(group, lexicon.takes - 1)
 
-    def _rivals(self, symbol: int, features: Floats) -> set[int]:
-        """The entry that a word was taken for, and those that sound the same."""
-        symbols, memory = self.lexicon.symbols, self.lexicon.memory
-        tally, distances = memory.tally, memory.distances(as_frames(features))
-        own, norms = next(group for group in symbols if symbols[group] == symbol), self.lexicon.norms(False)
+    def _closeness(self, own: int, rivals: list[int], distances: Singles) -> float:
+        """By how much a word passes the bar, on a scale from the other meanings' takes, 0, to the group's own, 1."""
+        tally = self.lexicon.memory.tally
+        sizes, within = tally.sizes, np.diagonal(tally.sums[..., DISTANCE]) / np.maximum(tally.sizes - 1, 1)
+        repeated = sizes[sizes > 1].sum()
+        usual = (within[sizes > 1].sum() + GUESSES * REPETITION) / (repeated + GUESSES)
+        expected = (within[own] * (sizes[own] - 1) / sizes[own] + usual) / sizes[own]
+        others = distances[(tally.groups != NONE) & ~np.isin(tally.labels[tally.groups], tally.labels[rivals])]
+        background = others.mean() if len(others) else STRANGER
+        closeness = (background - distances[tally.members(own)].mean()) / max(background - expected, 1)
+        return float(closeness - BAR - CAUTION * GUESSES / (repeated + GUESSES))
+
+    def _rivals(self, own: int, distances: Singles) -> list[int]:
+        """The group that a word was taken for, and those that sound the same."""
+        symbols, tally, norms = self.lexicon.symbols, self.lexicon.memory.tally, self.lexicon.norms(False)
 
         def same(group: int) -> bool:
             farther = distances[tally.members(group)].mean() - distances[tally.members(own)].mean()
             haste = HASTE / tally.sizes[[own, group]].max()
             return bool(margin(tally, own, group, norms) + haste > FAVOUR * farther)
 
-        return {symbols[group] for group in symbols if group == own or same(group)}
+        return [group for group in symbols if group == own or same(group)]

@@ -19,11 +19,11 @@ class Vocabulary(Pupil):
     """A lexicon that keeps apart what its teacher does, outvotes a slip, and follows a change of mind.
 
     Args:
-        leniency: Higher accepts more, taught or not. At 0 it is as strict as a `Lexicon`.
+        leniency: Above 0 accepts more, taught or not, and below 0 less. 0.1 is a lot.
         capacity: The most words.
     """
 
-    leniency: Annotated[float, Meta(ge=-1, le=1)] = 0.16
+    leniency: Annotated[float, Meta(ge=-1, le=1)] = 0.0
     capacity: Count = 256
 
     model: vocabulary.Vocabulary = learned(vocabulary.Vocabulary)
