@@ -17,10 +17,11 @@ import pytest
 import soundfile
 import synthetic
 
-from wordbind import Input, Live, Pipeline
+from wordbind import Input, Learner, Live, Operator, Pipeline, Segment, Signal, Token, learned
 from wordbind.analysis import Repair, report
-from wordbind.operators import MotionGate
+from wordbind.operators import Concepts, Lexicon, MotionGate, OverlapSynchronizer
 from wordbind.pipelines import grounding, thesis_grounding
+from wordbind.pipelines.standard import movements, utterances
 from wordbind.sinks import Viewer
 from wordbind.sources import Arrays, Pushed
 
@@ -144,3 +145,48 @@ def test_the_view_of_a_replay_and_of_a_live_run(cli, session, tmp_path):
 def test_the_view_names_its_extra(cli, session, monkeypatch):
     monkeypatch.setitem(sys.modules, "rerun", None)
     assert cli("replay", "words", session, "--view").refused("'view' extra")
+
+
+class Sign(Operator[Segment, Token], Learner):
+    """A user's own learner."""
+
+    counts: dict[str, int] = learned(dict)
+
+    def open(self):
+        return self.facts.but(origin=self.name, named=True)
+
+    def process(self, segment):
+        symbol = "pull" if segment.raw.mean() < 0 else "press"
+        self.counts[symbol] = self.counts.get(symbol, 0) + 1
+        yield Token.of(segment, symbol)
+
+    def entries(self):
+        return dict(self.counts)
+
+
+class Nonzero(Operator[Signal, Segment]):
+    """Cuts out what is not zero, in a signal that comes as one block."""
+
+    def open(self):
+        return self.facts.but(raw=self.facts, lag=100.0)
+
+    def process(self, block):
+        for first, last in np.flatnonzero(np.diff(block.values[:, 0] != 0)).reshape(-1, 2):
+            raw, (start, end) = block.values[first + 1 : last], block.times[[first, last]]
+            yield Segment(start=start, end=end, decided=end, features=raw, raw=raw)
+
+
+def test_a_third_stream_with_a_users_learner():
+    times, hand = synthetic.path([(1.5 + 4 * n, n % 2) for n in range(4)], 18)
+    force = np.where((times % 4 > 2) & (times % 4 < 3), (-1) ** (times // 4), 0)
+    sound = synthetic.sound([(2 + 4 * n, n % 2) for n in range(4)], 18)
+    source = Arrays(audio=(sound, synthetic.RATE), hand=(times, hand), force=(times, force[:, None]))
+    tokens = (
+        utterances | Lexicon(name="word"),
+        movements | Lexicon(name="action"),
+        Input("force") | Nonzero() | Sign(name="feel"),
+    )
+    made = report(Pipeline(tokens | OverlapSynchronizer() | Concepts(name="concept")), source, chunk=20)
+    assert "<b>feel</b> 2 entries, 4 events" in made.html
+    assert [axes.get_ylabel() for axes in made.figure("concept-matrices").axes] == ["word", "action", "feel"]
+    assert set(made.figure("feel-pull").axes[0].lines[0].get_ydata()) == {-1}

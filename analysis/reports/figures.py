@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -59,16 +60,24 @@ def timeline(findings: Findings) -> Figure:
 
 def movement(findings: Findings, stream: str, card: Card) -> Figure:
     """The thesis's figure 4.2: some takes, and each state's Gaussian at one standard deviation."""
-    figure = Figure((3.2, 2.9))
-    axes: Any = figure.add_axes((-0.03, 0.08, 0.95, 0.95), projection="3d", computed_zorder=False)
+    figure, facts = Figure((3.2, 2.9)), findings.observer.run.raw_facts(stream)
     segments = [take.segment for take in card.takes if take.segment]
-    paths = [(each.features if findings.spatial(stream) else each.raw)[:, :3] for each in segments]
+    if not (position := facts.group("position")):
+        plain = figure.add_axes((0.18, 0.16, 0.78, 0.8), xlabel="time in s")
+        for segment in segments:
+            plain.set_prop_cycle(color=COLOURS)
+            times = np.linspace(0, segment.end - segment.start, len(segment.raw))
+            plain.plot(times, segment.raw[:, : len(COLOURS)], linewidth=0.7)
+        return figure
+    axes: Any = figure.add_axes((-0.03, 0.08, 0.95, 0.95), projection="3d", computed_zorder=False)
+    spatial = findings.spatial(stream)
+    paths = [each.features[:, spatial] if spatial else each.raw[:, position] for each in segments]
     for path in paths:
         axes.plot(*path.T, color="#334", linewidth=0.7, alpha=0.7, zorder=2)
     axes.plot(*np.transpose([path[0] for path in paths]), "o", color="#334", markersize=2.5, zorder=3)
     for states in findings.gaussians(stream, card.symbol):
         for place, (mean, factor) in enumerate(zip(*states, strict=True)):
-            surface = _ellipsoid(mean[:3], factor[:3, :3])
+            surface = _ellipsoid(mean[spatial], factor[spatial, spatial])
             axes.plot_surface(*surface, color=COLOURS[place % len(COLOURS)], alpha=0.3, linewidth=0, zorder=1)
     axes.set_aspect("equal", adjustable="datalim")
     for name, axis in zip("xyz", (axes.xaxis, axes.yaxis, axes.zaxis), strict=True):
@@ -83,9 +92,10 @@ def matrices(findings: Findings, stream: str) -> Figure:
     """The thesis's figure 4.3: P(symbol | concept), without the rows that nothing uses."""
     shares = probabilities(findings.observer.weights(stream))
     concepts = sorted({concept for concept, _, _ in shares}, key=_order)
-    rows = [_used(findings, stream, side) for side in (0, 1)]
-    figure = Figure((2 * _inches(len(concepts)) + 1, _inches(max(map(len, rows)))), layout="constrained")
-    for side, (axes, name) in enumerate(zip(figure.subplots(1, 2), findings.sides(stream), strict=True)):
+    sides = findings.sides(stream)
+    rows = [_used(findings, stream, side) for side in range(len(sides))]
+    figure = Figure((len(sides) * _inches(len(concepts)) + 1, _inches(max(map(len, rows)))), layout="constrained")
+    for side, (axes, name) in enumerate(zip(figure.subplots(1, len(sides)), sides, strict=True)):
         table = np.array([[shares.get((concept, side, each), 0) for concept in concepts] for each in rows[side]])
         titles = [findings.title(name, each) for each in rows[side]], [findings.title(stream, c) for c in concepts]
         _heatmap(axes, np.rint(100 * table.reshape(-1, len(concepts))), *titles, top=100)
@@ -121,12 +131,13 @@ def histories(findings: Findings, stream: str) -> Figure:
     times, shares = [time for time, _ in moments], [probabilities(weights) for _, weights in moments]
     heard = Counter(event["symbol"] for event in findings.events[stream])
     concepts = sorted(sorted({key[0] for key in shares[-1]}, key=_order), key=lambda each: -heard[each])[:PANELS]
-    rows, used = math.ceil(len(concepts) / 4), [_used(findings, stream, side) for side in (0, 1)]
+    sides = findings.sides(stream)
+    rows, used = math.ceil(len(concepts) / 4), [_used(findings, stream, side) for side in range(len(sides))]
     figure = Figure((WIDTH, 0.3 + 1.8 * rows), layout="constrained")
     for place, concept in enumerate(sorted(concepts, key=_order), 1):
         axes = figure.add_subplot(rows, 4, place, title=f"{stream} {findings.title(stream, concept)}")
         lines = {}
-        for side, (name, dashes) in enumerate(zip(findings.sides(stream), ("-", "--"), strict=True)):
+        for side, (name, dashes) in enumerate(zip(sides, cycle(("-", "--", ":", "-.")))):
             for symbol in used[side]:
                 if any(course := [each.get((concept, side, symbol), 0) for each in shares]):
                     (line,) = axes.step(

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from wordbind.analysis.evaluation import Evaluation, symbolic, title
 from wordbind.analysis.reports.observer import RunObserver, Trace
 from wordbind.data.events import Concept, Event, Notice, Revision, Symbol, Token
+from wordbind.data.facts import POSITION
 from wordbind.display.text import called
 from wordbind.dsl.learner import Learner, Weights
 from wordbind.models.arrays import Floats
@@ -101,9 +102,10 @@ class Findings:
             for symbol in sorted(most, key=lambda each: (each is None, (stream, each) in self._fates, each))
         ]
 
-    def spatial(self, stream: str) -> bool:
-        """Whether a stream's features begin with a position, so that its HMMs can be drawn among its paths."""
-        return self.observer.ports[stream].facts.columns[:3] == ("x", "y", "z")
+    def spatial(self, stream: str) -> slice | None:
+        """Where a stream's features begin with a position, so that its HMMs can be drawn among its paths."""
+        leading = slice(0, len(POSITION.columns))
+        return leading if self.observer.ports[stream].facts.columns[leading] == POSITION.columns else None
 
     def gaussians(self, stream: str, symbol: Symbol) -> list[tuple[Floats, Floats]]:
         learner = self.result.operators[stream]

@@ -22,7 +22,7 @@ from wordbind.analysis.evaluation import entries, judge, labels_of
 from wordbind.analysis.reports import figures, media
 from wordbind.analysis.reports.findings import Findings
 from wordbind.analysis.reports.observer import RunObserver
-from wordbind.data.events import Movement, Utterance
+from wordbind.data.events import Utterance
 from wordbind.display.text import called, counted, duration
 from wordbind.dsl.drawing import as_svg
 from wordbind.errors import WordbindError, unknown
@@ -131,7 +131,7 @@ def _drawings(findings: Findings) -> Iterator[tuple[str, Callable[[], Figure]]]:
     if findings.symbolic:
         yield "symbols", partial(figures.symbols, findings)
     for stream in findings.observer.takes:
-        cards = [card for card in findings.cards(stream) if isinstance(card.takes[0].segment, Movement)]
+        cards = [card for card in findings.cards(stream) if not isinstance(card.takes[0].segment, Utterance)]
         for card in sorted(cards, key=lambda card: -card.heard)[:MOVEMENTS]:
             yield _movement_name(stream, card.symbol), partial(figures.movement, findings, stream, card)
     for stream in filter(findings.observer.weights, findings.concepts):
