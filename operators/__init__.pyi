@@ -21,4 +21,5 @@ from .learners.vocabulary import Vocabulary as Vocabulary
 from .motion.kinematics import ICubKinematics as ICubKinematics
 from .motion.motion_gate import MotionGate as MotionGate
 from .motion.path_features import PathFeatures as PathFeatures
+from .signal.signal_gate import SignalGate as SignalGate
 from .touch.touch_gate import TouchGate as TouchGate

@@ -16,6 +16,7 @@ from wordbind.operators import (
     PathFeatures,
     Resampler,
     Responder,
+    SignalGate,
     TouchGate,
     VoiceFeatures,
 )
@@ -36,6 +37,11 @@ palm = Either((Input("joints"), Input("torso", optional=True)) | ICubKinematics(
 movements = (palm | MotionGate(slowest=0.004), marks) | NotOwn(name="not_own_movement") | PathFeatures()
 
 push = Input("touch", optional=True) | TouchGate(name="push")
+
+
+def segments_of(name: str) -> Stream[Segment]:
+    """The stretches of an input of any numbers in which something is there, or happens."""
+    return Input(name) | SignalGate(name=f"{name}_gate")
 
 
 def concepts(**modalities: Stream[Segment]) -> Stream[Concept]:

@@ -53,6 +53,17 @@ def path(gestures, seconds, seed=0):
     return np.arange(len(hand)) / 100, hand
 
 
+def sightings(things, seconds, seed=0, rate=10, width=32):
+    """Times and embeddings, with each (time, kind) in view for 1.5 s from an angle of its own, and NaN between."""
+    rng, times = np.random.default_rng(seed), np.arange(int(seconds * rate)) / rate
+    values = np.full((len(times), width), np.nan)
+    for time, kind in things:
+        rows = (times >= time) & (times < time + 1.5)
+        view = np.random.default_rng([2, kind]).normal(1, 1, width) + rng.normal(0, 0.2, width)
+        values[rows] = view + rng.normal(0, 0.2, (rows.sum(), width))
+    return times, values
+
+
 def angles(hand):
     """Joint angles that move with a path."""
     joints = np.tile([-40.0, 50, 15, 60, 0, -10, 0], (len(hand), 1))

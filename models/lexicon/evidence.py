@@ -1,29 +1,15 @@
 """Whether two groups of takes are one thing or two. docs/learning.md explains the test.
 
-Distances are those of `warping.Bank`. Each is taken relative to the background: how far the same takes are from all
-other groups. That cancels the level of a noisy or a bland take, which is far from, or near to, everything.
+Distances are those of `metric.standardised`. Each is taken relative to the background: how far the same takes are
+from all other groups. That cancels the level of a noisy or a bland take, which is far from, or near to, everything.
 """
 
 import math
 from typing import NamedTuple
 
 from wordbind.models.compiled import kernel
+from wordbind.models.lexicon.criteria import Criteria
 from wordbind.models.lexicon.tally import AGREED, DISTANCE, NONE, SQUARE, WITNESSED, Tally
-
-# First guesses, and the number of observations that each is worth.
-BACKGROUND, BACKGROUND_WEIGHT = -1.9, 4.0
-CONTRAST, CONTRAST_WEIGHT = 4.4, 2.5
-SCATTER, SCATTER_WEIGHT = 0.9, 8.0
-
-RIVAL = 0.3  # the nearest other group's share in the background: in a crowded place, a match must be closer
-SIBLING = -3.0  # a group nearer than this may be the same thing, and counts as no nearer
-TOLERANCE = 0.23  # how far apart two large groups of one thing may lie, in units of the contrast
-DOUBT = 0.18  # the same again for a single take, which may just be a poor one
-HABIT = 0.21  # and for each factor e in the takes to a group: the more a tutor repeats, the less is new
-CHOICE = 0.05  # less for each factor e in the groups that there are to resemble by chance
-TRUST = 0.06  # in place of those two, where "not known" is an answer
-POPULARITY = 0.035  # between two groups that both fit, for each factor e in size
-MEANING = 0.2  # for takes that always, or never, came with the same symbol of the other stream
 
 
 class Norms(NamedTuple):
@@ -35,44 +21,47 @@ class Norms(NamedTuple):
     """The standard deviation of the distances within groups."""
     doubt: float
     """The extra tolerance for a single take."""
+    criteria: Criteria
 
 
 @kernel
-def norms_of(tally: Tally, learning: bool, echoes: float) -> Norms:
+def norms_of(tally: Tally, criteria: Criteria, learning: bool, echoes: float) -> Norms:
     """Learning must choose between old and new, and so leans on habit. Recognition may say that it does not know.
 
     `echoes` is the share of takes that repeated the one just before. They count half: a tutor who teaches in runs
     repeats a lot, and yet what differs from the last take is likely to be new.
     """
-    contrast = CONTRAST * CONTRAST_WEIGHT
+    contrast = criteria.contrast * criteria.contrast_weight
     groups, repeats, total, squares = 0, 0, 0.0, 0.0
     for group, size in enumerate(tally.sizes):
         groups += size > 0
         if size > 1:
             within = _mean(tally, group, group)
             repeats += size - 1
-            contrast += (size - 1) * (_background(tally, group, group) - within)
+            contrast += (size - 1) * (_background(tally, group, group, criteria) - within)
             total += (size - 1) * within
             squares += tally.sums[group, group, SQUARE] / size
-    deviations = squares - total**2 / max(repeats, 1)
-    scatter = math.sqrt((SCATTER**2 * SCATTER_WEIGHT + deviations) / (SCATTER_WEIGHT + max(repeats - 1, 0)))
-    habit = HABIT * math.log((1 + repeats / (groups + 2)) * (1 - echoes / 2)) - CHOICE * math.log((groups + 1) / 10)
-    return Norms(contrast / (CONTRAST_WEIGHT + repeats), scatter, DOUBT + (habit if learning else TRUST))
+    deviations = criteria.scatter**2 * criteria.scatter_weight + squares - total**2 / max(repeats, 1)
+    scatter = math.sqrt(deviations / (criteria.scatter_weight + max(repeats - 1, 0)))
+    habit = criteria.habit * math.log((1 + repeats / (groups + 2)) * (1 - echoes / 2))
+    habit -= criteria.choice * math.log((groups + 1) / 10)
+    doubt = criteria.doubt + (habit if learning else criteria.trust)
+    return Norms(contrast / (criteria.contrast_weight + repeats), scatter, doubt, criteria)
 
 
 @kernel
 def margin(tally: Tally, a: int, b: int, norms: Norms) -> float:
     """Above 0 if groups a and b are one thing, below if they are two."""
-    own, cross = 0.0, -_mean(tally, a, b)
+    criteria, own, cross = norms.criteria, 0.0, -_mean(tally, a, b)
     for group, other in ((a, b), (b, a)):
-        background, repeats = _background(tally, group, other), tally.sizes[group] - 1
+        background, repeats = _background(tally, group, other, criteria), tally.sizes[group] - 1
         seen = repeats * (background - _mean(tally, group, group)) if repeats else 0.0
-        own += (CONTRAST_WEIGHT * norms.contrast + seen) / (CONTRAST_WEIGHT + repeats) / 2
+        own += (criteria.contrast_weight * norms.contrast + seen) / (criteria.contrast_weight + repeats) / 2
         cross += background / 2
     unit = max(own, 0.5) ** (2 / 3) * (4 * norms.scatter) ** (1 / 3)
-    tolerance = TOLERANCE + norms.doubt / min(tally.sizes[a], tally.sizes[b]) ** 0.7
+    tolerance = criteria.tolerance + norms.doubt / min(tally.sizes[a], tally.sizes[b]) ** 0.7
     witnessed, agreed = tally.sums[a, b, WITNESSED], tally.sums[a, b, AGREED]
-    return float(tolerance - (own - cross) / unit + MEANING * (2 * agreed - witnessed) / (witnessed + 4))
+    return float(tolerance - (own - cross) / unit + criteria.meaning * (2 * agreed - witnessed) / (witnessed + 4))
 
 
 @kernel
@@ -91,7 +80,7 @@ def best_match(tally: Tally, group: int, norms: Norms) -> tuple[int, float]:
     for other in (nearest, second):
         if other != NONE:
             found = margin(tally, group, other, norms)
-            merit = found + POPULARITY * math.log(tally.sizes[other])
+            merit = found + norms.criteria.popularity * math.log(tally.sizes[other])
             if merit > best_merit:
                 best, best_margin, best_merit = other, found, merit
     return best, best_margin
@@ -103,11 +92,12 @@ def _mean(tally: Tally, a: int, b: int) -> float:
 
 
 @kernel
-def _background(tally: Tally, group: int, ignored: int) -> float:
+def _background(tally: Tally, group: int, ignored: int, criteria: Criteria) -> float:
     sums, sizes = tally.sums, tally.sizes
-    total, weight, least = BACKGROUND * BACKGROUND_WEIGHT, BACKGROUND_WEIGHT, BACKGROUND
+    weight, least = criteria.background_weight, criteria.background
+    total = weight * least
     for other in range(len(sizes)):
         if sizes[other] and other != group and other != ignored:
-            distance = max(SIBLING, sums[group, other, DISTANCE] / (sizes[group] * sizes[other]))
+            distance = max(criteria.sibling, sums[group, other, DISTANCE] / (sizes[group] * sizes[other]))
             total, weight, least = total + distance, weight + 1, min(least, distance)
-    return (1 - RIVAL) * total / weight + RIVAL * least
+    return (1 - criteria.rival) * total / weight + criteria.rival * least

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.models.arrays import Floats, Ints, Singles
+from wordbind.models.lexicon.criteria import Criteria
 from wordbind.models.lexicon.entry import Answer, Change, Entry, Take
-from wordbind.models.lexicon.evidence import DOUBT, TRUST, Norms, best_match, norms_of
+from wordbind.models.lexicon.evidence import Norms, best_match, norms_of
 from wordbind.models.lexicon.memory import Memory
 from wordbind.models.lexicon.search import best_home, best_merge, best_split, first_misfit, widest_split
 from wordbind.models.lexicon.tally import NONE
@@ -20,6 +21,7 @@ SHARPNESS = 16.0  # log odds of being right for each unit of margin, as measured
 REFRESH = 4  # a group that is full remembers one take in so many
 COPIES = 2  # of one recording that a group remembers
 UNNAMED = "\n"  # begins the label of an entry that was split by hand, which keeps it apart as a name would
+CALIBRATION = 64  # the most takes between two; at first there is one with each take
 PATIENCE_PER_ENTRY = 5  # the more entries there are, the longer each must wait for its turn
 
 
@@ -65,11 +67,18 @@ class Lexicon:
     """Every name that was given. A group's label is a place in this list."""
     next_symbol: int = 0
     next_take: int = 0
+    next_calibration: int = 0
     repetitions: int = 0
     retired: int = 0
     echoes: int = 0
     """Takes that got the same symbol as the one before, which is `latest`."""
     latest: int | None = None
+
+    def __post_init__(self) -> None:
+        self.judge_by(Criteria())
+
+    def judge_by(self, criteria: Criteria) -> None:
+        self._criteria = criteria.packed()
 
     def recognise(self, features: Floats, leniency: float = 0.0) -> Answer:
         """Name features of shape `(frames, d)`, or give None, and change nothing. Leniency is added to the margin."""
@@ -86,25 +95,25 @@ class Lexicon:
             name: What the tutor says that it is. It then joins no entry of another name, and its entry gets this one.
         """
         frames = as_frames(features)
+        changes = self._calibrate(frames) if self.next_take >= self.next_calibration else []
         distances, norms = self.memory.distances(frames), self.norms(learning=True)
         label = self._label(name)
         group, margin = best_home(self.memory.tally, distances, label, norms)
         if margin <= 0 and self.full():
-            return Answer(None, _confidence(margin))
+            return Answer(None, _confidence(margin), None, tuple(changes))
         number, self.next_take = self.next_take, self.next_take + 1
         if margin > 0:
             self.repetitions += 1
             # Habit helps to choose a symbol, but is no ground for acting on it.
-            margin -= max(0.0, norms.doubt - DOUBT - TRUST)
+            margin -= max(0.0, norms.doubt - norms.criteria.doubt - norms.criteria.trust)
         else:
             group, margin = self._found(label), -margin
         if label != NONE:
             self.memory.tally.labels[self._groups(self.symbols[group])] = label
         symbol = self.symbols[group]
-        changes: list[Change] = []
         usage = self.usage[symbol]
         usage.heard, usage.last = usage.heard + 1, self.repetitions
-        if self._worth_keeping(distances, group):
+        if self._worth_keeping(distances, group) or self._shows_more(raw, group):
             take = Take(number, frames, raw, NONE)
             slot = self.memory.add(take, distances, group)
             changes += self._review(slot, norms)
@@ -189,13 +198,28 @@ class Lexicon:
         self.usage[symbol].kept = True
 
     def norms(self, learning: bool) -> Norms:
-        return norms_of(self.memory.tally, learning, self.echoes / (self.next_take + 2))
+        return norms_of(self.memory.tally, self._criteria, learning, self.echoes / (self.next_take + 2))
+
+    def _calibrate(self, frames: Singles) -> list[Change]:
+        """If the distances change, review every group, again and again while that splits some."""
+        changed, changes, groups = self.memory.calibrate(frames), list[Change](), 0
+        self.next_calibration = self.next_take + min(1 + self.next_take // 6, CALIBRATION)
+        while changed and groups < (groups := len(self.symbols)):
+            for group in list(self.symbols):
+                if group in self.symbols:
+                    changes += self._review(self.memory.tally.members(group)[0], self.norms(learning=True))
+        return changes
 
     def _worth_keeping(self, distances: Singles, group: int) -> bool:
         """Many copies of one recording would look like a variant of their own, and a full group has little to learn."""
         if self.memory.tally.sizes[group] >= self.takes and self.usage[self.symbols[group]].heard % REFRESH:
             return False
         return self.memory.copies(distances, group) < COPIES
+
+    def _shows_more(self, raw: NDArray[Any] | None, group: int) -> bool:
+        """Whether a signal has more columns than any in its group, such as joints where only a hand was seen."""
+        kept = (self.memory.takes[slot].raw for slot in self.memory.tally.members(group).tolist())
+        return raw is not None and all(each is None or each.shape[1:] < raw.shape[1:] for each in kept)
 
     def _review(self, slot: int, norms: Norms) -> Iterator[Change]:
         """Try to split a take's group, then to move its takes and its neighbour's, then to merge any two groups."""

@@ -1,15 +1,18 @@
 """The takes that a lexicon remembers."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from wordbind.models.arrays import Ints, Singles
+from wordbind.models.lexicon.calibration import Calibration, MetricChoice, Weigher, calibrated
 from wordbind.models.lexicon.entry import Take
+from wordbind.models.lexicon.metric import IDENTICAL, Metric, standardised
 from wordbind.models.lexicon.tally import NONE, Tally, empty_tally, free_group, move
-from wordbind.models.lexicon.warping import IDENTICAL, Bank
 
 GROWTH = 64  # slots for takes that are added at a time
+SAMPLE = 32  # takes that a calibration looks at
 SPARE_GROUPS = 4  # for a new take, a split, and what the searches try out
 
 
@@ -19,18 +22,40 @@ class Memory:
 
     takes: dict[int, Take] = field(default_factory=dict)
     tally: Tally = field(default_factory=empty_tally)
+    calibration: Calibration = field(default_factory=Calibration)
 
     def __post_init__(self) -> None:
-        self._bank = Bank()
-        for slot, take in self.takes.items():
-            self._bank.put(slot, take.frames)
+        self.measure_by("auto")
+
+    def measure_by(self, choice: MetricChoice, weigher: Weigher | None = None) -> None:
+        """Neither is saved, since they may be functions."""
+        self._choice, self._weigher = choice, weigher
+        self._metric: Metric | None = None
 
     def distances(self, frames: Singles) -> Singles:
         """From some frames to each slot. A free slot gets 0, whatever it once held."""
+        self._check(frames)
         distances, slots = np.zeros(len(self.tally.groups), np.float32), max(self.takes, default=-1) + 1
-        distances[:slots] = self._bank.distances(frames, slots)
-        distances[self.tally.groups == NONE] = 0
+        if slots:
+            ratios = self._loaded().ratios(self.calibration.weighted(frames), slots)
+            distances[:slots] = standardised(ratios, self.calibration.dimensions or frames.shape[1])
+            distances[self.tally.groups == NONE] = 0
         return distances
+
+    def calibrate(self, frames: Singles) -> bool:
+        """Suit the metric to the takes and to one that is about to come. Tell whether the distances have changed."""
+        self._check(frames)
+        slots = self._sample()
+        takes = np.array([*(self.takes[slot].frames for slot in slots), frames])
+        weights = self.calibration.weights
+        if slots and self._loaded() and self._weigher:
+            held = np.array([take.frames for take in self.takes.values()])
+            weights = tuple(self._weigher(held, self.tally.groups[list(self.takes)]).tolist())
+        if self.calibration.serves_for(found := calibrated(takes, self._choice, weights)):
+            return False
+        self.calibration, self._metric = found, None
+        self._measure_again()
+        return True
 
     def copies(self, distances: Singles, group: int) -> int:
         """How many of a group's takes are all but the same as the one with these distances."""
@@ -40,12 +65,10 @@ class Memory:
         """Remember a take, and give its slot."""
         tally = self.tally = self.tally.with_room(GROWTH * (len(self.takes) // GROWTH + 1), 0)
         slot = int(tally.groups.argmin())
-        tally.distances[slot, : len(distances)] = tally.distances[: len(distances), slot] = distances
-        # Classical scaling needs a take to be nearer to itself than to any other.
-        tally.distances[slot, slot], tally.meanings[slot] = IDENTICAL, NONE
-        move(tally, slot, group)
+        tally.meanings[slot] = NONE
+        self._place(slot, distances, group)
+        self._loaded().put(slot, self.calibration.weighted(take.frames))
         self.takes[slot] = take
-        self._bank.put(slot, take.frames)
         return slot
 
     def drop(self, slots: Ints) -> None:
@@ -88,3 +111,34 @@ class Memory:
         slots = np.flatnonzero(np.isin(self.tally.groups, groups))
         order = self.tally.distances[np.ix_(slots, slots)].sum(axis=1).argsort(kind="stable")
         return [self.takes[slot] for slot in slots[order].tolist()]
+
+    def _place(self, slot: int, distances: Singles, group: int) -> None:
+        self.tally.distances[slot, : len(distances)] = self.tally.distances[: len(distances), slot] = distances
+        self.tally.distances[slot, slot] = IDENTICAL  # classical scaling needs a take to be nearest to itself
+        move(self.tally, slot, group)
+
+    def _measure_again(self) -> None:
+        for slot, take in self.takes.items():
+            distances, group = self.distances(take.frames), int(self.tally.groups[slot])
+            move(self.tally, slot, NONE)
+            self._place(slot, distances, group)
+
+    def _sample(self) -> list[int]:
+        """Slots, two from each group in turn and the largest group first, so that there is variety and repetition."""
+        groups, sizes, seen = self.tally.groups.tolist(), self.tally.sizes.tolist(), Counter[int]()
+        turns = {}
+        for slot in reversed(self.takes):
+            turns[slot] = (seen[groups[slot]] // 2, -sizes[groups[slot]], groups[slot])
+            seen[groups[slot]] += 1
+        return sorted(turns, key=turns.__getitem__)[: SAMPLE - 1]
+
+    def _loaded(self) -> Metric:
+        if self._metric is None:
+            self._metric = self.calibration.new_metric(self._choice)
+            for slot, take in self.takes.items():
+                self._metric.put(slot, self.calibration.weighted(take.frames))
+        return self._metric
+
+    def _check(self, frames: Singles) -> None:
+        if self.takes and (width := next(iter(self.takes.values())).frames.shape[1]) != frames.shape[1]:
+            raise ValueError(f"the takes so far have {width} features, not {frames.shape[1]}")

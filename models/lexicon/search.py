@@ -9,8 +9,6 @@ from wordbind.models.compiled import kernel, mean
 from wordbind.models.lexicon.evidence import Norms, best_match, margin
 from wordbind.models.lexicon.tally import NONE, Tally, free_group, move, with_guest
 
-RELUCTANCE = 0.04  # the margin that a merge must clear, so that a close case does not go back and forth
-
 
 @kernel
 def best_home(tally: Tally, distances: Singles, label: int, norms: Norms) -> tuple[int, float]:
@@ -39,7 +37,7 @@ def _cut(tally: Tally, takes: Ints, norms: Norms, below: float) -> Ints:
 @kernel
 def best_merge(tally: Tally, norms: Norms) -> tuple[int, int]:
     """The two groups that are most clearly one thing, or NONE twice."""
-    best, best_margin = (NONE, NONE), RELUCTANCE
+    best, best_margin = (NONE, NONE), norms.criteria.reluctance
     for group, size in enumerate(tally.sizes):
         if size:
             other, found = best_match(tally, group, norms)

@@ -13,50 +13,40 @@ LANES = 17 * VECTOR  # takes that are aligned side by side; with a power of two,
 STRIDE = 7  # features to a pass over the lanes, so that their running sums are seldom loaded and stored
 BAND = FRAMES // 3  # frames by which one take may run ahead of the other
 STALL = 0.1  # the cost of a step that only one take makes, as a share of the two takes' variance
-IDENTICAL = -9.0  # distances level off here, so that copies of one recording look like good repetitions
-UNRELATED = -1.5  # and stop here: beyond chance, farther says nothing more
 
 
 def as_frames(features: Floats) -> Singles:
-    """Features `(rows, d)` as the `(FRAMES, d)` that a bank holds."""
+    """Features `(rows, d)` as the `(FRAMES, d)` that a lexicon holds."""
     rows = np.array(features, np.float64, order="C")
     if rows.ndim != 2 or not rows.size or not np.isfinite(rows).all():
         raise ValueError(f"features must be finite and of shape (frames, columns), not {rows.shape}")
     return (rows if len(rows) == FRAMES else pace(rows, np.ones(len(rows)), FRAMES)).astype(np.float32)
 
 
-class Bank:
-    """Takes in numbered slots, laid out for comparing a new one with them all.
+class Warping:
+    """The metric for features that change over time.
 
-    The distance is z = sqrt(d / 2) log(c / v). Here c is the mean squared difference of two takes' frames along their
-    best alignment, v the sum of the takes' variances, and d the number of features. Frames that have nothing to do with
-    each other give log(c / v) = 0 with a standard deviation of about sqrt(2 / d). So z has no unit, and means the same
-    for speech and for motion.
+    It is the mean squared difference of two takes' frames along their best alignment, over the sum of the takes'
+    variances and `chance`. The takes are laid out for comparing a new one with them all at once.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, chance: float = 0.0) -> None:
+        self.chance = chance
         self.blocks: list[tuple[Singles, Singles]] = []
-        self.width = 0
 
     def put(self, slot: int, frames: Singles) -> None:
         passes, variance = _prepared(frames)
-        self.width = frames.shape[1]
         while slot >= LANES * len(self.blocks):
             self.blocks.append((_aligned_zeros((*passes.shape[:2], STRIDE * LANES)), np.zeros(LANES, np.float32)))
         takes, variances = self.blocks[slot // LANES]
-        takes[..., slot % LANES :: LANES], variances[slot % LANES] = passes, variance
+        takes[..., slot % LANES :: LANES], variances[slot % LANES] = passes, variance + self.chance
 
-    def distances(self, frames: Singles, slots: int) -> Singles:
-        """To each of the first so many slots, the last of which must have been put."""
-        if self.blocks and frames.shape[1] != self.width:
-            raise ValueError(f"the takes so far have {self.width} features, not {frames.shape[1]}")
+    def ratios(self, frames: Singles, slots: int) -> Singles:
         passes, variance = _prepared(frames)
         costs = np.empty(slots + -slots % VECTOR, np.float32)
         for first in range(0, slots, LANES):
             _align(passes, variance, *self.blocks[first // LANES], costs[first : first + LANES])
-        closeness = np.minimum(costs[:slots], 1) ** math.sqrt(frames.shape[1] / 2)
-        z: Singles = np.log(np.minimum(closeness + math.exp(IDENTICAL), math.exp(UNRELATED)))
-        return z
+        return costs[:slots]
 
 
 def _aligned_zeros(shape: tuple[int, ...]) -> Singles:

@@ -16,12 +16,14 @@ from wordbind.dsl.learner import Exemplar, Learner
 from wordbind.dsl.operator import Count, learned, running
 from wordbind.errors import WordbindError
 from wordbind.models import lexicon
+from wordbind.models.lexicon.calibration import MetricChoice
+from wordbind.models.lexicon.criteria import Criteria
 
 STATES = 6  # of the HMM that pictures an entry
 AWAITED = 16  # tokens whose pair may still be on its way back
 
 
-class Lexicon(Join[Segment, Pair, Token], Learner):
+class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
     """Name each segment, giving a new symbol to what is new, and merge, split and retire entries as evidence arrives.
 
     With learning off, and for a segment that was cut short, what is not known gets None. The optional second input
@@ -33,12 +35,17 @@ class Lexicon(Join[Segment, Pair, Token], Learner):
         capacity: The most entries.
         patience: Repetitions of other entries after which one that was heard once, unpaired and unnamed, is retired.
         leniency: With learning off, above 0 accepts more and below 0 less. 0.1 is a lot.
+        metric: "warping" aligns takes in time, "mean" compares their means, and "auto" chooses from the takes. Or a
+            function of two takes of shape `(32, columns)` that gives 0 for copies and about 1 for unrelated ones.
+
+    The further parameters, which only a study of the learner needs, are described by `Criteria`.
     """
 
     takes: Annotated[int, Meta(ge=4, le=64)] = 16
     capacity: Count = 256
     patience: Count = 100
     leniency: Annotated[float, Meta(ge=-1, le=1)] = 0.0
+    metric: MetricChoice = "auto"
 
     model: lexicon.Lexicon = learned(lexicon.Lexicon)
     partner: int | None = learned(lambda: None)  # the place in a pair of the stream whose symbols are the meanings
@@ -48,6 +55,10 @@ class Lexicon(Join[Segment, Pair, Token], Learner):
     def open(self) -> Facts:
         if self.facts.alphabet:
             raise WordbindError("it takes continuous features, not phone symbols")
+        if not (callable(self.metric) or self.metric in ("auto", "warping", "mean")):
+            raise WordbindError(f"metric must be auto, warping, mean or a function, not {self.metric!r}")
+        self.model.judge_by(self)
+        self.model.memory.measure_by(self.metric)
         if not self.frozen:
             self.model.takes, self.model.capacity, self.model.patience = self.takes, self.capacity, self.patience
         return self.facts.but(origin=self.name)

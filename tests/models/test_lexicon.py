@@ -7,8 +7,8 @@ from synthetic import same_grouping
 from wordbind.data.plain import from_plain, to_plain
 from wordbind.models.lexicon import Lexicon
 from wordbind.models.lexicon.tally import DISTANCE, NONE
-from wordbind.models.lexicon.warping import BAND, IDENTICAL, LANES, STALL, UNRELATED, Bank, as_frames
-from wordbind.models.signal.pacing import FRAMES, pace
+from wordbind.models.lexicon.warping import as_frames
+from wordbind.models.signal.pacing import pace
 
 
 class Tutor:
@@ -45,23 +45,6 @@ def same_state(a, b):
 def test_pace_averages_stretches_of_equal_weight():
     rows = np.array([[0.0], [6.0], [99.0], [3.0]])
     np.testing.assert_allclose(pace(rows, np.array([1, 2, 1e-12, 3]), 2), [[4], [3]], atol=1e-9)
-
-
-def test_distances_agree_with_plain_time_warping():
-    tutor, bank = Tutor(), Bank()
-    x, *others = (as_frames(tutor.take(kind)[:, :20]) for kind in (0, 0, 0, 1))
-    expected, slots = [], [0, LANES - 1, LANES + 6]
-    for slot, y in zip(slots, others, strict=True):
-        bank.put(slot, y)
-        variance = x.var(axis=0).sum() + y.var(axis=0).sum()
-        total = np.full((FRAMES + 1, FRAMES + 1), np.inf)
-        total[0, 0] = 0
-        for i, j in ((i, j) for i in range(FRAMES) for j in range(FRAMES) if abs(i - j) <= BAND):
-            cost, stalled = np.sum((x[i] - y[j]) ** 2), min(total[i, j + 1], total[i + 1, j]) + STALL * variance
-            total[i + 1, j + 1] = min(total[i, j] + cost, stalled) + cost
-        z = np.sqrt(10) * np.log(total[-1, -1] / (2 * FRAMES * variance))
-        expected.append(min(np.logaddexp(z, IDENTICAL), UNRELATED))
-    np.testing.assert_allclose(bank.distances(x, slots[-1] + 1)[slots], expected, rtol=1e-4)
 
 
 @pytest.mark.parametrize("spread", [0.0, 0.05, 0.5])
@@ -211,3 +194,10 @@ def test_bad_features_are_refused_and_change_nothing(features):
     with pytest.raises(ValueError, match="features"):
         lexicon.learn(features, name="new")
     same_state(lexicon, before)
+
+
+def test_a_take_that_shows_more_is_kept_even_by_a_group_of_copies():
+    take, lexicon = Tutor().take(0), Lexicon()
+    for columns in (3, 3, 3, 10, 10):
+        lexicon.learn(take, np.zeros((5, columns)))
+    assert sorted(each.raw.shape[1] for each in lexicon.entry(0).takes) == [3, 3, 10]

@@ -1,0 +1,1 @@
+"""Steps for any other numbers, such as a force or an embedding."""
