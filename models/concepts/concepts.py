@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from wordbind.models.concepts.contrast import Contrast
+from wordbind.models.concepts.contrast import contrast
 from wordbind.models.concepts.numbering import Member, renumbered
 from wordbind.models.concepts.recency import contradicted, current
 from wordbind.models.lexicon import Change
@@ -168,13 +168,10 @@ class Concepts:
         self.general, ties = [], list[tuple[Member, Member]]()
         for side, other in combinations(range(len(self.concepts)), 2):
             ends = (side, other), (other, side)
-            contrast = Contrast(
-                [{each: self._met(*end, each) for each in sorted(self._histories[end])} for end in ends]
-            )
-            self.general += [
-                (*end, each) for end, found in zip(ends, contrast.general, strict=True) for each in sorted(found)
-            ]
-            ties += [((side, name), (other, named)) for name, named in contrast.ties()]
+            histories = {name: self._met(side, other, name) for name in sorted(self._histories[side, other])}
+            pairs, general = contrast(histories, _accompanied(self._histories[side, other]))
+            self.general += [(*end, each) for end, found in zip(ends, general, strict=True) for each in found]
+            ties += [((side, name), (other, named)) for name, named in pairs]
         self.concepts, self.next_concept, changes = renumbered(ties, self.concepts, self.next_concept, self._weight)
         return changes
 
@@ -182,6 +179,19 @@ class Concepts:
 def _ends(lesson: Lesson) -> Iterator[tuple[tuple[int, int], int]]:
     """Each symbol, with its own side and then the other."""
     return zip((lesson.sides, lesson.sides[::-1]), lesson.symbols, strict=True)
+
+
+def _accompanied(histories: dict[int, list[Lesson]]) -> set[int]:
+    """The names that mostly shared their partner's take with another name."""
+    names = {(lesson.takes[1], name) for name, lessons in histories.items() for lesson in lessons}
+    shared = {take for take, count in Counter(take for take, _ in names).items() if count > 1} - {None}
+    if not shared:
+        return set()
+    return {
+        name
+        for name, lessons in histories.items()
+        if 2 * sum(each.takes[1] in shared for each in lessons) > len(lessons)
+    }
 
 
 def _commonest(partners: list[int]) -> int:

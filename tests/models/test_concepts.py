@@ -71,8 +71,10 @@ def shuffled(lessons, seed):
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize(("actions", "covered"), [(2, 2), (4, 4), (12, 12), (12, 3)])
 def test_a_filler_word_fuses_nothing_and_means_nothing(actions, covered, seed):
-    lessons = [[(99, n)] * (n < covered) + [(n, n)] for n in shuffled(list(range(actions)) * 6, seed)]
-    concepts = taught([pair for lesson in lessons for pair in lesson])
+    concepts, order = Concepts(), sorted(list(range(actions)) * 6)
+    for take, action in enumerate(shuffled(order, seed) if seed else order):
+        for word in [99] * (action < covered) + [action]:
+            concepts.learn(word, action, takes=(2 * take + (word == 99), take))
     assert groups(concepts) == [([n], [n]) for n in range(actions)]
     assert concepts.recall(0, 99)[0] is None
     assert all(
