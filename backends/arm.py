@@ -34,7 +34,7 @@ class ArmBackend(Protocol):
         """Have the arm for a whole run, or refuse because another wordbind has. All the rest happens within this."""
 
     def connect(self, joints: Sequence[str] = ()) -> None:
-        """From now on mean these joints, in this order, or else the arm's own. It is called before each movement."""
+        """From now on mean these joints, in this order, or else the arm's own. It is called often."""
 
     def reading(self) -> Reading | None:
         """The newest measurement, if there is one. It does not wait."""

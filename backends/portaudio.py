@@ -1,5 +1,6 @@
 """Sound cards, through PyAudio."""
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ class SoundCard(NamedTuple):
     channels: int
     rate: int
     default: bool
+    system: int = 0
 
 
 def pyaudio() -> Any:
@@ -47,8 +49,8 @@ def cards(audio: Any, direction: Direction) -> list[SoundCard]:
     default = audio.get_default_host_api_info()[f"default{direction.title()}Device"]
     found = (audio.get_device_info_by_index(index) for index in range(audio.get_device_count()))
     return [
-        SoundCard(info["index"], info["name"], channels, round(info["defaultSampleRate"]), info["index"] == default)
-        for info in found
+        SoundCard(number, info["name"], channels, round(info["defaultSampleRate"]), number == default, info["hostApi"])
+        for number, info in enumerate(found)
         if (channels := info[f"max{direction.title()}Channels"])
     ]
 
@@ -63,10 +65,29 @@ def choose(available: list[SoundCard], wanted: int | str | None, direction: Dire
     text = str(wanted).lower()
     exact = [card for card in available if text in (str(card.number), card.name.lower())]
     matches = exact or [card for card in available if not text.isdigit() and text in card.name.lower()]
+    # Windows lists a device once for each of its sound systems. The first of those is its default.
+    if len({card.name for card in matches}) == 1:
+        matches = [card for card in matches if card.system == matches[0].system]
     if len(matches) != 1:
         listed = ", ".join(f"{card.number} ({card.name})" for card in matches or available)
         raise WordbindError(f"{'more than one' if matches else 'no'} {kind} matches '{wanted}'; choose from {listed}")
     return matches[0]
+
+
+def find_again(card: SoundCard, earlier: list[SoundCard], available: list[SoundCard]) -> SoundCard:
+    """A card that was one of `earlier`, after it has been plugged in again. Another of its make will not do."""
+    before, now = ([each for each in some if _make(each) == _make(card)] for some in (earlier, available))
+    if len(now) != len(before):
+        raise WordbindError(f"the sound device '{card.name}' is not back")
+    # Those that were never unplugged have kept their names.
+    others = {each.name for each in before} - {card.name}
+    left = [each for each in now if each.name not in others]
+    return left[0] if len(left) == 1 else now[before.index(card)]
+
+
+def _make(card: SoundCard) -> tuple[int, str]:
+    """Without the number that ALSA, as in (hw:1,0), or Windows, as in (2- USB Audio), gives it on plugging in."""
+    return card.system, re.sub(r"(?<=hw:)\d+|(?<=\()\d+- ", "", card.name)
 
 
 def open_stream(
@@ -75,8 +96,12 @@ def open_stream(
     """A 16-bit stream at the first of these rates that the card has, with its rate and its channel count."""
     options |= {direction: True, f"{direction}_device_index": card.number, "format": pyaudio().paInt16}
     refusal: OSError | None = None
-    for rate in dict.fromkeys(rates):
-        for channels in sorted({1, min(2, card.channels), card.channels}):
+    counts = sorted({1, min(2, card.channels), card.channels})
+    if direction == "input":  # a microphone may be on any channel. A sound server offers dozens, and mixes them to two
+        served = card.channels >= 32 and "hw:" not in card.name
+        counts = [count for count in reversed(counts) if count <= 2 or not served]
+    for channels in counts:
+        for rate in dict.fromkeys(rates):
             try:
                 with _setting_up, silence:
                     return (

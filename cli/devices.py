@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -12,7 +13,8 @@ from wordbind.cli.terminal import say
 from wordbind.errors import WordbindError
 
 if TYPE_CHECKING:
-    from wordbind.data.facts import Side
+    from wordbind.backends.arm import ArmBackend
+    from wordbind.data.facts import Facts, Side
     from wordbind.live.feed import Feed
 
 
@@ -30,6 +32,13 @@ def devices() -> None:
                 click.echo(f"{card.number:4}  {card.name}, {card.rate} Hz" + " (default)" * card.default)
 
 
+class Robot(NamedTuple):
+    """An arm: what reads its joints, and what moves it."""
+
+    joints: Feed
+    arm: str | ArmBackend
+
+
 @dataclass(frozen=True)
 class Devices:
     mic: str | None
@@ -38,23 +47,26 @@ class Devices:
     hand: str | None
     touch: str | None
     sensors: str | None
+    streams: tuple[str, ...]
     side: Side | None
     hardware: str | None
 
-    def feeds(self, microphone: bool, keyboard: bool) -> dict[str, Feed]:
+    def robot(self) -> Robot | None:
+        from wordbind.sources import YarpJoints
+
+        return Robot(YarpJoints(self.arm, self.side, self.hardware), self.arm) if self.arm else None
+
+    def feeds(self, robot: Robot | None, microphone: bool, keyboard: bool) -> dict[str, Feed]:
         """Those that were named, and the default microphone and the keyboard if they are wanted."""
-        from wordbind.sources import Keyboard, Microphone, YarpHand, YarpJoints, YarpSound, YarpTouch
-        from wordbind.sources.streams import side_of
+        from wordbind.sources import Keyboard, Microphone, YarpHand, YarpJoints, YarpSound, YarpStream, YarpTouch
 
         feeds: dict[str, Feed] = {}
         if self.mic or microphone:
             feeds["audio"] = YarpSound(self.mic) if self.mic and self.mic.startswith("/") else Microphone(self.mic)
-        for stream, port in {"joints": self.arm, "torso": self.torso}.items():
-            if port:
-                feeds[stream] = YarpJoints(port, self.side if stream == "joints" else None, self.hardware or "2")
-        if self.arm and not (self.hardware and (self.side or side_of(self.arm))):
-            side = self.side or side_of(self.arm) or "right"
-            say(f"note: taking {self.arm} for a version {self.hardware or 2} {side} arm (--hardware, --side)")
+        if robot:
+            feeds["joints"] = robot.joints
+        if self.torso:
+            feeds["torso"] = YarpJoints(self.torso, hardware=self.hardware)
         if self.hand:
             feeds["hand"] = YarpHand(self.hand)
         names = [name.strip() for name in self.sensors.split(",")] if self.sensors else []
@@ -63,7 +75,24 @@ class Devices:
         elif self.touch or keyboard or names:
             feeds["touch"] = keys = Keyboard(_numbered_keys(names)) if names else Keyboard()
             say("Keys: " + ", ".join(f"{key.strip() or 'space'} {name}" for key, name in keys.sensors.items()))
+        for stream, _, port in (each.partition("=") for each in self.streams):
+            if not port.startswith("/"):
+                raise WordbindError("--stream takes NAME=PORT, such as force=/icub/right_arm/analog:o")
+            if stream in feeds:
+                raise WordbindError(f"the stream '{stream}' is given twice")
+            feeds[stream] = YarpStream(port)
         return feeds
+
+    def assumption(self, facts: Mapping[str, Facts]) -> str | None:
+        """What the arm has been taken for, where the options left that open."""
+        from wordbind.sources.streams import side_of
+
+        joints = facts.get("joints")
+        if not (self.arm and joints) or (self.hardware and (self.side or side_of(self.arm))):
+            return None
+        if joints.hardware:
+            return f"taking {self.arm} for a version {joints.hardware} {joints.side} arm (--hardware, --side)"
+        return f"{self.arm} is not an iCub's arm (--hardware says otherwise), so its joints are learned as they are"
 
 
 def _numbered_keys(names: list[str]) -> dict[str, str]:
@@ -76,11 +105,12 @@ device_options = bundled(
     "devices",
     Devices,
     click.option("--mic", metavar="DEVICE", help="A number or name from `wordbind devices`, or a YARP port of sound."),
-    click.option("--arm", metavar="PORT_PREFIX", help="An iCub arm, such as /icub/right_arm."),
+    click.option("--arm", metavar="PORT_PREFIX", help="An arm on YARP, such as /icub/right_arm."),
     click.option("--torso", metavar="PORT_PREFIX", help="Its torso, such as /icub/torso."),
     click.option("--hand", metavar="PORT", help="A Cartesian controller, in place of --arm."),
     click.option("--touch", metavar="PORT|keys", help="Any YARP port that streams numbers, or the keyboard."),
     click.option("--sensors", metavar="NAME,NAME,...", help="Names for --touch's columns, or for the keys 1, 2, ..."),
+    click.option("--stream", "streams", multiple=True, metavar="NAME=PORT", help="Any other YARP port of numbers."),
     click.option("--side", type=click.Choice(["left", "right"]), help="Which arm, if its port's name does not say."),
     click.option("--hardware", metavar="VERSION", help="The iCub's version: 1, 1.7, 2, 2.x or 3."),
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wordbind.cli.devices import Devices, device_options
+from wordbind.cli.devices import Devices, Robot, device_options
 from wordbind.cli.options import (
     PATH,
     POSITIVE,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 seconds_option = click.option("--seconds", type=POSITIVE, help="Stop after this long, not only on Ctrl-C.")
 compliant_option = click.option(
-    "--compliant", is_flag=True, help="Let the arm be moved by hand. Hold it: without gravity compensation it drops."
+    "--compliant", is_flag=True, help="Let the arm be moved by hand. It needs gravity compensation."
 )
 
 
@@ -37,7 +38,7 @@ compliant_option = click.option(
 @click.argument("pipeline")
 @device_options
 @compliant_option
-@click.option("--move", is_flag=True, help="Let `tutor` move the arm when it is told to. Any key stops it.")
+@click.option("--move", is_flag=True, help="Let `tutor` move the arm when it is told to. A key or speech stops it.")
 @speaker_option
 @click.option("--publish", metavar="PORT", help="Send the events to this new YARP port.")
 @click.option("--send", metavar="PORT", help="Send only the recognised commands to this new YARP port.")
@@ -71,14 +72,13 @@ def live(
     folder = None if no_record else folder or _dated_folder()
     chosen, arguments = configured(pipeline, options.settings), options.arguments()
     needed = {name for name, stream in chosen.graph.inputs.items() if not stream.optional}
-    if needed & {"joints", "hand"} and not (devices.arm or devices.hand):
+    robot = devices.robot()
+    if needed & {"joints", "hand"} and not (robot or devices.hand):
         raise WordbindError(f"'{chosen.name}' needs an arm: add --arm /icub/right_arm, or --hand PORT")
-    feeds = devices.feeds(
-        microphone="audio" in chosen.graph.inputs,
-        keyboard=any(step.kind is Command for step in chosen.graph.steps.values()),
-    )
+    keyboard = any(step.kind is Command for step in chosen.graph.steps.values())
+    feeds = devices.feeds(robot, microphone="audio" in chosen.graph.inputs, keyboard=keyboard)
 
-    status = Status(_greeting(folder))
+    status = Status(_greeting(folder), devices.assumption)
     counter = EventCounter(bool(options.log))
     saves = [Autosave(folder / MODEL)] if folder else []
     saves += [Autosave(options.save, replace=options.continues())] if options.save else []
@@ -90,8 +90,9 @@ def live(
     sinks += [Commands(YarpEvents(send))] if send else []
     sinks += [*([Recorder(folder)] if folder else []), *saves, *options.sinks(status.show)]
     # Sinks close in reverse, so the arm is the last thing touched, and the first put back.
-    sinks += _compliance(compliant, devices)
-    sinks += [Perform(devices.arm, move, tell=status.tell), status] if replies else [status]
+    # It goes soft only once --move has had its chance to refuse.
+    sinks += [Perform(robot.arm if robot else None, move, tell=status.tell)] if replies else []
+    sinks += [*_compliance(compliant, robot, status.tell), status]
     source = Live(feeds, seconds, status.warn)
     with own_stderr():
         model = chosen.run(source, sinks=sinks, **arguments).model
@@ -121,21 +122,22 @@ def record(
     from wordbind.sources import Recording
 
     folder = folder or _dated_folder()
-    if not (feeds := devices.feeds(microphone=not no_mic, keyboard=False)):
+    robot = devices.robot()
+    if not (feeds := devices.feeds(robot, microphone=not no_mic, keyboard=False)):
         raise WordbindError("there is nothing to record: name a device")
-    status = Status(_greeting(folder))
-    sinks = [Recorder(folder, note, keep_run=False), *_compliance(compliant, devices), status]
+    status = Status(_greeting(folder), devices.assumption)
+    sinks = [Recorder(folder, note, keep_run=False), *_compliance(compliant, robot, status.tell), status]
     with own_stderr():
         Pipeline(*map(Input, feeds)).run(Live(feeds, seconds, status.warn), sinks=sinks, collect=False)
     click.echo(describe_recording(Recording(folder)))
 
 
-def _compliance(wanted: bool, devices: Devices) -> list[Sink]:
+def _compliance(wanted: bool, robot: Robot | None, tell: Callable[[str], object]) -> list[Sink]:
     from wordbind.sinks import Compliant
 
-    if wanted and not devices.arm:
+    if wanted and not robot:
         raise WordbindError("--compliant needs --arm")
-    return [Compliant(devices.arm)] if wanted and devices.arm else []
+    return [Compliant(robot.arm, tell)] if wanted and robot else []
 
 
 def _greeting(folder: Path | None) -> str:

@@ -4,7 +4,7 @@ import math
 import shutil
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import click
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from wordbind import Sink
 from wordbind.data.blocks import Block, Sound
 from wordbind.data.events import Segment, Underway
+from wordbind.data.facts import Facts
 from wordbind.data.item import Item
 from wordbind.data.kinds import kind_of
 from wordbind.data.port import Port
@@ -25,13 +26,15 @@ METER = 10  # cells, over 60 dB
 class Status(Sink):
     """Keeps one line at the foot of a terminal. Whatever else is printed must go through `show` or `warn`."""
 
-    def __init__(self, greeting: str) -> None:
-        self.greeting = greeting
+    def __init__(self, greeting: str, note: Callable[[Mapping[str, Facts]], str | None]) -> None:
+        self.greeting, self.note = greeting, note
         self.drawing = sys.stderr.isatty()
         self.lock = threading.Lock()
         self.drawn_at = 0.0
 
     def attach(self, run: Run, source: Source) -> None:
+        if note := self.note(source.facts):
+            self.tell(f"note: {note}")
         steps = run.pipeline.graph.steps
         self.inputs = [stream for stream in run.inputs if issubclass(kind_of(stream), Block)]
         self.gates = {

@@ -6,6 +6,7 @@ from .devices.pushed import Pushed as Pushed
 from .devices.yarp_ports import YarpHand as YarpHand
 from .devices.yarp_ports import YarpJoints as YarpJoints
 from .devices.yarp_ports import YarpSound as YarpSound
+from .devices.yarp_ports import YarpStream as YarpStream
 from .devices.yarp_ports import YarpTouch as YarpTouch
 from .files import Files as Files
 from .recording import Recording as Recording

@@ -14,7 +14,6 @@ from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats
 from wordbind.models.robots.icub import ARM_PORT, JOINTS, TORSO, check_hardware
 
-COLUMNS = {"joints": (JOINTS, ARM_PORT), "torso": (TORSO,), "hand": (POSITION.columns,)}
 POSES = [(POSITION,), (POSITION, GRIPPER), (POSITION, ORIENTATION), (POSITION, ORIENTATION, GRIPPER)]
 RATES = range(1_000, 384_001)
 MOST_CHANNELS = 64

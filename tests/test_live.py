@@ -79,6 +79,12 @@ def test_bad_stamps(stamp):
     assert not marks
 
 
+def test_long_packets_of_sound_are_waited_for():
+    sound, rows, marks = merge(packets(14, 1000, 700), packets(14, 100, 1, lambda t: t))
+    assert np.isfinite(sound.values[20:]).all() and not marks
+    assert np.nanmax(disagreement(sound, rows)) < 0.03
+
+
 def stalled(packets, start, end):
     return [(end if start < arrival < end else arrival, *rest) for arrival, *rest in packets]
 

@@ -60,11 +60,12 @@ class Track:
     Attributes:
         clock: This computer's clock against the session's. None where feeds give the session's times themselves.
         reached: Everything before this time has been placed, or given up on.
+        span: The seconds that its longest packet held. The next cannot be expected any sooner.
     """
 
     def __init__(self, stream: str, facts: Facts, clock: Offset | None) -> None:
         self.stream, self.facts, self.clock = stream, facts, clock
-        self.reached = 0.0
+        self.reached = self.span = 0.0
 
     def place(self, packet: Packet) -> Block | None:
         """The part of a packet that is not too late."""

@@ -21,9 +21,10 @@ from wordbind.runtime.source import Cutter, Tick
 
 Monitor = Callable[[str, Item], object]
 
-WAIT = 0.5  # seconds for which a stream may hold the others up
+WAIT = 0.5  # seconds for which a stream may hold the others up, beyond the length of its packets
 START_WAIT = 2.0  # the same, for its first packet
 LOST_WAIT = 0.05  # the same, once it is lost
+LONGEST_PACKET = 2.0  # seconds; YARP's sound comes in packets of 11,250 samples, 1.4 s at 8 kHz
 
 
 class Multiplexer:
@@ -62,6 +63,7 @@ class Multiplexer:
             before = self.lost_since.get(stream, track.reached)
             if (block := track.place(packet)) is None:
                 continue
+            track.span = max(track.span, min(len(packet.values) / track.facts.rate, LONGEST_PACKET))
             if self.lost_since.pop(stream, None) is not None or (packet.after_loss and before):
                 self.mark("gap", stream, before, float(block.timeline()[0]))
             if isinstance(block, Sound):
@@ -102,7 +104,7 @@ class Multiplexer:
                     self.mark("began" if down else "ended", "", time, time, "episodes")
 
     def _due(self, track: Track, moment: float) -> float:
-        wait = LOST_WAIT if track.stream in self.lost_since else WAIT if track.reached else START_WAIT
+        wait = LOST_WAIT if track.stream in self.lost_since else WAIT + track.span if track.reached else START_WAIT
         return max(track.reached, self.session_time(moment) - wait)
 
     def _missing_sound(self, until_sample: int) -> list[Sound]:

@@ -27,7 +27,7 @@ from wordbind.live.multiplexer import Monitor, Multiplexer
 from wordbind.runtime.source import Source, Tick
 
 LOG = logging.getLogger("wordbind")
-ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+ENDINGS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")]
 
 
 class Live(Source):
@@ -69,10 +69,15 @@ class Live(Source):
         self.reached = 0.0
         self.stopping = threading.Event()
         self._marks: deque[tuple[float, str, str]] = deque()
+        self._multiplexer: Multiplexer | None = None
 
     def stop(self) -> None:
         """End the session cleanly. Any thread may call this."""
         self.stopping.set()
+
+    def now(self) -> float:
+        """The session's time, which is a little ahead of the input that has been `reached`."""
+        return self._multiplexer.session_time(time.monotonic()) if self._multiplexer else 0.0
 
     def mark(self, kind: str, detail: str = "") -> None:
         """Put a mark on the timeline now. Any thread may call this."""
@@ -113,6 +118,7 @@ class Live(Source):
     def _capture(self, sizes: Iterator[float], ticks: queue.Queue[Tick | None]) -> None:
         began = time.monotonic()
         multiplexer = Multiplexer(self.facts, began if self.wall_clock else None, [*self.monitors, Health(self.warn)])
+        self._multiplexer = multiplexer
         while True:
             stopped = self.stopping.wait(next(sizes))
             moment = time.monotonic()

@@ -1,84 +1,131 @@
-"""Taking an arm through a movement while watching it. Every reason to stop is an UnsafeError."""
+"""Taking any arm through a movement while watching it. Every reason to stop is an UnsafeError.
 
+Positions are degrees, or millimetres for a slider.
+"""
+
+import math
 import time
 from collections.abc import Callable
 
 import numpy as np
 
-from wordbind.backends.yarp.board import DIRECT, Board
-from wordbind.errors import WordbindError
+from wordbind.backends.arm import ArmBackend
 from wordbind.models.arrays import Floats
-from wordbind.models.kinematics import Arm
 from wordbind.models.motion.generation import RATE, UnsafeError
 from wordbind.models.planning import Caps, check
-from wordbind.models.robots.icub import JOINTS
+from wordbind.models.robots.kinematics import Kinematics
 
-STILL = 0.5  # degrees that a joint may stir and be still: a few steps of its encoder
+STILL = 0.5  # by which a joint may stir and be still: a few steps of its encoder
 STALE = 0.2  # seconds without a new reading, or between two commands
-TRACKING = 10.0  # degrees by which a joint may trail its command; at the speed cap that is a sixth of a second
+TRACKING = 10.0  # by which a joint may trail its command; at the speed cap that is a sixth of a second
+AHEAD = 15  # commands that a backend is shown at once, and that the arm may finish if this process dies
+ARRIVAL = 0.1  # seconds for the last command to arrive before the arm is let go
 
 
-class Driver:
-    """Asks `objection` before each command, which gives a reason to stop, or None."""
+class Encoders:
+    """Tells fresh readings from stale ones, by when their stamp last changed."""
 
-    def __init__(self, board: Board, caps: Caps, objection: Callable[[], str | None]) -> None:
-        self.board, self.caps, self.objection = board, caps, objection
-        self._stamp, self._stamped_at = 0.0, time.monotonic()
+    def __init__(self, arm: ArmBackend) -> None:
+        self.arm = arm
+        self._stamp, self._stamped_at = math.nan, time.monotonic()
+
+    def positions(self) -> Floats:
+        """The newest, waiting for one only if there is none."""
+        while True:
+            reading = self.arm.reading()
+            if reading and reading.stamp != self._stamp:
+                self._stamp, self._stamped_at = reading.stamp, time.monotonic()
+            if time.monotonic() - self._stamped_at > STALE:
+                raise UnsafeError("the encoders have gone stale")
+            if reading and not np.isfinite(reading.positions).all():
+                raise UnsafeError("the arm gives no valid encoder reading")
+            if reading:
+                return reading.positions
+            time.sleep(1 / RATE)
+
+    def next_positions(self) -> Floats:
+        """Measured after this call began."""
+        positions, stamp = self.positions(), self._stamp
+        while self._stamp == stamp:
+            time.sleep(0.2 / RATE)
+            positions = self.positions()
+        return positions
+
+
+class Guard:
+    """For one movement of a claimed arm. Before each command it asks `objection`, which gives a reason to stop."""
+
+    def __init__(
+        self, arm: ArmBackend, kinematics: Kinematics, caps: Caps, objection: Callable[[], str | None]
+    ) -> None:
+        self.arm, self.kinematics, self.caps, self.objection = arm, kinematics, caps, objection
+        self._links = len(kinematics.joints) - kinematics.fingers
+        arm.connect(kinematics.joints)
+        self.limits, self._encoders = arm.limits(), Encoders(arm)
 
     def wait_until_still(self, seconds: float) -> Floats:
-        """The angles at which the arm has been resting for this long."""
-        self.board.require_power()
-        first = angles = self.board.angles()
-        self._stamped_at = began = time.monotonic()
+        """Where the arm has been resting for this long."""
+        self._use(self._links)
+        first, began = self._watch(), time.monotonic()
         while time.monotonic() - began < seconds:
             time.sleep(1 / RATE)
-            _require_near(first, angles := self._watch(), STILL, "the arm is being moved")
-        return angles
+            self._require_near(first, self._watch(), STILL, "the arm is being moved")
+        self._use(len(self.kinematics.joints))
+        return self._encoders.positions()
 
     def follow(self, commands: Floats) -> None:
-        """Stream `(n, 7)` angles in position-direct mode, and then put the modes back as they were.
-
-        To stop is to send nothing more: the joints hold their last command.
-        """
-        check(Arm(version=3), commands, self.board.limits(), self.caps)
-        before = dict(enumerate(self.board.require_power()))
-        _require_near(commands[0], self._watch(), STILL, "the arm is being moved")
-        try:
-            self.board.set_modes(dict.fromkeys(before, DIRECT))
-            _require_near(commands[0], self._watch(), 2 * STILL, "the arm moved as it changed mode")
-            self._stream(commands)
-        finally:
+        """Send `(rows, joints)` positions, `RATE` a second."""
+        check(self.kinematics, commands, self.limits, self.caps)
+        if not np.ptp(commands[:, self._links :], axis=0).any():  # an unused gripper may as well be off, or broken
+            commands = commands[:, : self._links]
+        self._use(commands.shape[1])
+        self._require_near(commands[0], self._watch(), STILL, "the arm is being moved")
+        with self.arm.driven():
             try:
-                self.board.restore_modes(before, DIRECT)
-            except WordbindError as error:
-                raise UnsafeError(f"the board stopped answering, so check its control modes ({error})") from error
+                self._require_near(commands[0], self._watch(), 2 * STILL, "the arm moved as it changed mode")
+                self._stream(commands)
+            except BaseException:
+                self._stay()
+                raise
+
+    def _use(self, joints: int) -> None:
+        self.arm.connect(self.kinematics.joints[:joints])
 
     def _stream(self, commands: Floats) -> None:
-        last, sent_at = commands[0], time.monotonic()
-        for command in commands:
+        sent_at = time.monotonic()
+        for row in range(len(commands) + round(STALE * RATE)):  # the last is repeated while the arm catches up
             # A late command is never made up for, or the arm would go faster than planned.
             time.sleep(max(0.0, sent_at + 1 / RATE - time.monotonic()))
-            _require_near(last, self._watch(), TRACKING, "stopped, as something is holding the arm")
-            if set(self.board.modes()) != {DIRECT}:
-                raise UnsafeError("stopped, as a joint has left position-direct mode")
+            ahead, positions = commands[min(row, len(commands) - 1) :][:AHEAD].copy(), self._watch()
+            self._require_near(ahead[0], positions, TRACKING, "something is holding the arm")
             if time.monotonic() - sent_at > STALE:
-                raise UnsafeError("stopped, as this computer cannot keep up")
-            self.board.command(last := command)
+                raise UnsafeError("this computer cannot keep up")
+            # Fingers may rightly be stopped by what they hold, but must not crush it.
+            fingers = positions[self._links :]
+            ahead[:, self._links :] = ahead[:, self._links :].clip(fingers - TRACKING, fingers + TRACKING)
+            self.arm.command(ahead)
             sent_at = time.monotonic()
-        time.sleep(STALE)  # for the last command to arrive before the mode changes
+        self._require_near(commands[-1], self._watch(), 4 * STILL, "something kept the arm from the end of its path")
+
+    def _stay(self) -> None:
+        """Servos that are sent nothing more go on pressing on whatever they met. But a stale pose would be a jump."""
+        try:
+            positions = self._encoders.next_positions()
+        except UnsafeError:
+            return
+        self.arm.command(positions[None])
+        time.sleep(ARRIVAL)
 
     def _watch(self) -> Floats:
         if reason := self.objection():
-            raise UnsafeError(f"stopped, as {reason}")
-        reading = self.board.reading()
-        if reading and reading[1] != self._stamp:
-            self._stamp, self._stamped_at = reading[1], time.monotonic()
-        if reading is None or time.monotonic() - self._stamped_at > STALE:
-            raise UnsafeError("stopped, as the encoders have gone stale")
-        return reading[0]
+            raise UnsafeError(reason)
+        positions = self._encoders.positions()
+        if fault := self.arm.fault():
+            raise UnsafeError(fault)
+        return positions
 
-
-def _require_near(expected: Floats, found: Floats, degrees: float, fault: str) -> None:
-    apart = np.abs(found - expected)
-    if not apart.max() <= degrees:
-        raise UnsafeError(f"{fault} ({JOINTS[int(apart.argmax())]} is {apart.max():.1f} degrees off)")
+    def _require_near(self, expected: Floats, found: Floats, tolerance: float, fault: str) -> None:
+        apart = np.abs(found - expected)[: self._links]
+        if not apart[joint := int(apart.argmax())] <= tolerance:
+            units = "mm" if self.kinematics.sliders[joint] else "degrees"
+            raise UnsafeError(f"{fault} ({self.kinematics.joints[joint]} is {apart[joint]:.1f} {units} off)")

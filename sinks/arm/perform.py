@@ -1,111 +1,133 @@
 """The robot doing what it is told."""
 
+import threading
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 
-from wordbind.arms import demonstrations
-from wordbind.backends.yarp.board import Board
-from wordbind.data.events import Movement
+from wordbind.arms import demonstrations, kinematics_of
+from wordbind.backends.arm import ArmBackend
+from wordbind.data.events import Movement, Reply
+from wordbind.data.item import Item
 from wordbind.data.port import Port
 from wordbind.errors import WordbindError
 from wordbind.live.session import LOG
-from wordbind.models.arrays import Floats
-from wordbind.models.kinematics import Arm
 from wordbind.models.motion.generation import RATE, UnsafeError, generate
-from wordbind.models.motion.trajectory import Trajectory
 from wordbind.models.planning import Caps, Plan, plan, warm_up
+from wordbind.runtime.run import Run
+from wordbind.runtime.source import Source
 from wordbind.sinks.answering import Answering
-from wordbind.sinks.arm.guard import Driver
-from wordbind.sources.devices.keyboard import keys
-from wordbind.sources.streams import side_of
+from wordbind.sinks.arm.guard import Guard
+from wordbind.sinks.arm.lease import lease
+from wordbind.sinks.arm.stops import Stops
 
 
 class Perform(Answering):
     """Answer a word that was said alone with its action. Without `move`, only tell what would be done.
 
     Args:
-        arm: The iCub arm's port prefix.
+        arm: An iCub arm's port prefix, or another arm's backend.
         move: Whether to command it.
         grace: Seconds for which the arm must be still first, since a tutor often speaks just before guiding it.
         caps: On every joint's speed and acceleration.
         tell: Is told what is done, refused or stopped.
+        stop: Where there is no terminal whose keys could stop the arm, an event that a button of your own sets.
     """
 
     kind = Movement
 
     def __init__(
         self,
-        arm: str | None = None,
+        arm: str | ArmBackend | None = None,
         move: bool = False,
         grace: float = 1.0,
         caps: Caps | None = None,
         tell: Callable[[str], object] = LOG.warning,
+        stop: threading.Event | None = None,
     ) -> None:
         if move and not arm:
             raise WordbindError("to move, name the arm: --arm /icub/right_arm")
-        self.arm, self.move, self.grace, self.caps, self.tell = arm, move, grace, caps or Caps(), tell
-        if arm:  # compile the planner now, not while the tutor waits
+        self.arm, self.move, self.grace, self.caps = arm, move, grace, caps or Caps()
+        self.tell, self.stop = tell, stop
+        if arm:
             warm_up()
 
-    def open(self, ports: Mapping[str, Port]) -> None:
-        self._held = ExitStack()
-        self.geometry = Arm(self.signal.side or "right", self.signal.hardware) if self.signal.hardware else None
+    def attach(self, run: Run, source: Source) -> None:
+        super().attach(run, source)
+        self.kinematics = kinematics_of(self.signal)
         if self.move and self.arm:
-            if self.geometry is None:
-                raise WordbindError("the arm moves only as its joints were shown to; the hand's path is not enough")
-            if side_of(self.arm) not in (None, self.geometry.side):
-                raise WordbindError(f"the actions are a {self.geometry.side} arm's, and {self.arm} is the other")
-            with closing(Board(self.arm)) as board:
-                board.limits()
-            self._typed = self._held.enter_context(keys())
-        super().open(ports)
+            self._lease, self._stops = lease(run, self.arm), Stops(self.live, self.stop)
+            self._lease.on_suspend.append(self._stops.press)
+
+    def open(self, ports: Mapping[str, Port]) -> None:
+        with ExitStack() as stack:
+            if self.move:
+                stack.enter_context(self._stops.working())
+                stack.enter_context(self._lease.held())
+                self._require_same_arm(self._lease.arm)
+            super().open(ports)
+            self._held = stack.pop_all()
+
+    def write(self, stream: str, item: Item) -> None:
+        if isinstance(item, Reply):
+            self._reply = item
+        super().write(stream, item)
 
     def answer(self, symbol: int | str) -> None:
         name, shown = f"{self.step} {symbol}", demonstrations(self.learner.signals(symbol), self.signal)
-        if self.geometry is None:
+        if self.kinematics is None:
             self.tell(f"would perform {name}, for {len(generate(shown, self.signal.rate)) / RATE:.1f} s")
             return
         signals = [signal for other in self.learner.entries() for signal in self.learner.signals(other)]
         others = demonstrations(signals, self.signal)
-        planner = partial(self._plan, shown, others)
-        if not self.move:
-            self._attempt(name, lambda: self.tell(f"would perform {name}, for {planner().seconds:.1f} s (see --move)"))
-        elif not self.begin(lambda: self._attempt(name, lambda: self._perform(name, planner))):
-            self.tell(f"not performing {name}: one movement at a time")
+        planner = partial(plan, self.kinematics, shown, self.signal.rate, others=others, caps=self.caps)
+        if self.move:
+            if not self.begin(partial(self._perform, name, planner, self._stops.since(self._reply))):
+                self.tell(f"not performing {name}: one movement at a time")
+            return
+        try:
+            self.tell(f"would perform {name}, for {planner().seconds:.1f} s (see --move)")
+        except UnsafeError as error:
+            self.tell(f"not performing {name}: {error}")
+
+    def advance(self, until: float) -> None:
+        if self.move:
+            self._lease.explain(self.tell)
+        super().advance(until)
 
     def close(self) -> None:
         with self._held:
             super().close()
 
-    def _plan(
-        self,
-        shown: list[Trajectory],
-        others: list[Trajectory],
-        start: Floats | None = None,
-        limits: Floats | None = None,
-    ) -> Plan:
-        assert self.geometry
-        return plan(self.geometry, shown, self.signal.rate, others=others, start=start, limits=limits, caps=self.caps)
+    def _require_same_arm(self, arm: ArmBackend) -> None:
+        side, hardware = self.signal.side, self.signal.hardware
+        if self.kinematics is None:
+            raise WordbindError("the arm moves only as its joints were shown to; the hand's path is not enough")
+        if bool(hardware) != bool(arm.side):
+            whose = "an iCub's" if hardware else "not an iCub's"
+            raise WordbindError(f"the actions are {whose}, unlike {arm.name}")
+        if hardware and side != arm.side:
+            raise WordbindError(f"the actions are a {side} arm's, and {arm.name} is the other")
+        if hardware and arm.hardware not in (None, hardware):
+            raise WordbindError(f"the actions are a version {hardware} iCub's, not a version {arm.hardware}'s")
+        with self._lease.turn:
+            arm.connect(self.kinematics.joints)
+            arm.limits()
 
-    def _attempt(self, name: str, action: Callable[[], object]) -> None:
+    def _perform(self, name: str, planner: Callable[..., Plan], stopped: Callable[[], str | None]) -> None:
+        def objection() -> str | None:
+            return "the session is ending" if self.halted() or self._lease.ending.is_set() else stopped()
+
+        assert self.kinematics
+        outcome = "not performing"
         try:
-            action()
+            with self._lease.turn:
+                guard = Guard(self._lease.arm, self.kinematics, self.caps, objection)
+                planned = planner(start=guard.wait_until_still(self.grace), limits=guard.limits)
+                speech = ", as does speech" if self.live else ""
+                self.tell(f"performing {name}, for {planned.seconds:.1f} s; any key stops it{speech}")
+                outcome = "stopped"
+                with self._lease.changing(), self.marked("moving"):
+                    guard.follow(planned.angles)
         except (UnsafeError, WordbindError) as error:
-            self.tell(f"not performing {name}: {error}")
-
-    def _perform(self, name: str, planner: Callable[[Floats, Floats], Plan]) -> None:
-        assert self.arm
-        self._typed()  # whatever was typed earlier was not meant for this movement
-        with closing(Board(self.arm)) as board:
-            driver = Driver(board, self.caps, self._objection)
-            planned = planner(driver.wait_until_still(self.grace), board.limits())
-            self.tell(f"performing {name}, for {planned.seconds:.1f} s; any key stops it")
-            with self.marked("moving"):
-                driver.follow(planned.angles)
-
-    def _objection(self) -> str | None:
-        if self._typed():
-            self.mark("key", "stop")
-            return "a key was pressed"
-        return "the session is ending" if self.halted() else None
+            self.tell(f"{outcome} {name}: {error}")

@@ -44,8 +44,8 @@ class Device(Feed):
             if connected:
                 connected = self.poll()
                 continue
-            self.disconnect()
             self.report_loss()
-            with suppress(WordbindError):
+            with suppress(WordbindError, OSError):
+                self.disconnect()
                 self.connect()
                 connected = True

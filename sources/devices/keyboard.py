@@ -1,37 +1,18 @@
 """Keys as touch sensors."""
 
-import os
-import select
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 
 import numpy as np
 
+from wordbind.backends.terminal import keys
 from wordbind.data.facts import Facts
 from wordbind.errors import WordbindError
 from wordbind.sources.devices.device import Device
 
 COMMANDS = {"w": "forward", "s": "back", "a": "left", "d": "right", "e": "straight", " ": "stop"}
-STDIN = 0
 PUSH = 0.6  # seconds that a key counts as held; a terminal does not say when it is let go
-
-
-@contextmanager
-def keys() -> Iterator[Callable[[], str]]:
-    """Give a function that returns what was typed since its last call, without waiting for Enter."""
-    import termios
-    import tty
-
-    def typed() -> str:
-        waiting = select.select([STDIN], [], [], 0)[0]
-        return os.read(STDIN, 256).decode(errors="ignore") if waiting else ""
-
-    with ExitStack() as stack:
-        if os.isatty(STDIN):
-            stack.callback(termios.tcsetattr, STDIN, termios.TCSAFLUSH, termios.tcgetattr(STDIN))
-            tty.setcbreak(STDIN)
-        yield typed
 
 
 class Keyboard(Device):
@@ -51,14 +32,16 @@ class Keyboard(Device):
         self._held = ExitStack()
 
     def connect(self) -> None:
-        self._typed = self._held.enter_context(keys())
+        self._held.enter_context(keys.listening(self._press))
 
     def poll(self) -> bool:
-        now, typed = time.monotonic(), self._typed().partition("\x1b")[0]  # an arrow key's code ends in a letter
-        for key in self.sensors.keys() & set(typed.lower()):
-            self._released[self.facts.columns.index(self.sensors[key])] = now + PUSH
-        self.deliver((self._released > now).astype(float)[None])
+        self.deliver((self._released > time.monotonic()).astype(float)[None])
         return True
 
     def disconnect(self) -> None:
         self._held.close()
+
+    def _press(self, typed: str) -> None:
+        letters = typed.partition("\x1b")[0].lower()  # an arrow key's code ends in a letter
+        for key in self.sensors.keys() & set(letters):
+            self._released[self.facts.columns.index(self.sensors[key])] = time.monotonic() + PUSH

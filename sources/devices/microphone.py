@@ -5,9 +5,10 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from wordbind.backends.portaudio import RATES, cards, choose, open_stream, portaudio, pyaudio
+from wordbind.backends.portaudio import RATES, SoundCard, cards, choose, find_again, open_stream, portaudio, pyaudio
 from wordbind.backends.silence import silence
 from wordbind.errors import WordbindError
+from wordbind.models.audio.mixing import Mixer
 from wordbind.sources.devices.device import Device
 from wordbind.sources.streams import sound_facts
 from wordbind.storage.format import FULL_SCALE
@@ -16,7 +17,7 @@ DEAD_AFTER = 2.0  # seconds without sound
 
 
 class Microphone(Device):
-    """16-bit sound, mixed to one channel.
+    """16-bit sound from all of a device's channels, mixed to one. Any that is in antiphase is turned over.
 
     Args:
         device: Its number or a part of its name, as `wordbind devices` lists them. None is the default one.
@@ -29,18 +30,19 @@ class Microphone(Device):
         super().__init__()
         self.device, self.rate = device, rate
         self._held = ExitStack()
+        self._chosen: tuple[SoundCard, list[SoundCard]] | None = None
 
     def connect(self) -> None:
         if self.stream != "audio":
             raise WordbindError(f"a microphone gives audio, not {self.stream}")
         audio = self._held.enter_context(portaudio())
-        card = choose(cards(audio, "input"), self.device, "input")
-        self._overflow = pyaudio().paInputOverflow
-        # After a loss only the same card will do, at the same rate. Its number may have changed.
-        rates = [self.rate] if hasattr(self, "facts") else [self.rate, card.rate, *RATES]
+        available = cards(audio, "input")
+        card = find_again(*self._chosen, available) if self._chosen else choose(available, self.device, "input")
+        self._overflow, self._mixer = pyaudio().paInputOverflow, Mixer()
+        rates = [self.rate] if self._chosen else [self.rate, card.rate, *RATES]
         self._stream, self.rate, _ = open_stream(audio, card, "input", rates, stream_callback=self._hear)
         self._held.callback(self._stream.close)
-        self.device, self.facts, self._heard = card.name, sound_facts(self.rate, 1, 16), time.monotonic()
+        self._chosen, self.facts, self._heard = (card, available), sound_facts(self.rate, 1, 16), time.monotonic()
 
     def poll(self) -> bool:
         return bool(self._stream.is_active()) and time.monotonic() - self._heard < DEAD_AFTER
@@ -53,7 +55,6 @@ class Microphone(Device):
         if status & self._overflow:
             self.report_loss()
         self._heard = time.monotonic()
-        samples = np.frombuffer(data, np.int16).reshape(count, -1)
-        mono = samples if samples.shape[1] == 1 else samples.mean(axis=1, keepdims=True).round()
-        self.deliver(mono.astype(np.float32) / FULL_SCALE)
+        mono = self._mixer.mix(np.frombuffer(data, np.int16).reshape(count, -1).astype(np.float32))
+        self.deliver(mono.round().clip(max=FULL_SCALE - 1)[:, None] / FULL_SCALE)
         return None, 0  # paContinue

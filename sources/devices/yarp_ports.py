@@ -1,16 +1,20 @@
 """Streams from YARP ports."""
 
+import re
 import time
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from typing import Any
 
 import numpy as np
 
+from wordbind.backends.yarp.arm import icub_side
+from wordbind.backends.yarp.board import Board, prefix
 from wordbind.backends.yarp.network import local_name, network
-from wordbind.data.facts import Facts, Side, numbered
+from wordbind.data.facts import Facts, Side
 from wordbind.errors import WordbindError
 from wordbind.sources.devices.device import Device
-from wordbind.sources.streams import COLUMNS, series_facts, side_of, sound_facts
+from wordbind.sources.streams import is_icub_arm, series_facts, side_of, sound_facts
 from wordbind.storage.format import FULL_SCALE
 
 FIRST_MESSAGE = 5.0  # seconds to wait for it
@@ -22,7 +26,7 @@ class _Port(Device):
 
     reader = "BufferedPortBottle"
     suffixes: tuple[str, ...] = ()
-    streams: tuple[str, ...]
+    streams: tuple[str, ...] = ()
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -37,7 +41,7 @@ class _Port(Device):
         raise NotImplementedError
 
     def connect(self) -> None:
-        if self.stream not in self.streams:
+        if self.streams and self.stream not in self.streams:
             raise WordbindError(f"{type(self).__name__} gives {' or '.join(self.streams)}, not {self.stream}")
         yarp = network()
         self._port, self._stamp = getattr(yarp, self.reader)(), yarp.Stamp()
@@ -88,25 +92,39 @@ class _Numbers(_Port):
 class YarpJoints(_Numbers):
     """An arm's or the torso's angles: `YarpJoints("/icub/right_arm")` reads its `state:o`, or its `stateExt:o`.
 
+    They are an iCub's if `hardware` is given or the board's axis names say so, or, without such names, its port's does.
+
     Args:
-        side: Which arm. None takes it from the name.
-        hardware: The iCub's version.
+        side: Which arm. None takes it from those names.
+        hardware: The iCub's version. An iCub is otherwise taken for version 2.
     """
 
     suffixes = ("/state:o", "/stateExt:o")
     streams = ("joints", "torso")
 
-    def __init__(self, name: str, side: Side | None = None, hardware: str = "2") -> None:
+    def __init__(self, name: str, side: Side | None = None, hardware: str | None = None) -> None:
         super().__init__(name)
         if side and side_of(name) not in (None, side):
             raise WordbindError(f"{name} is not a {side} arm")
-        self.side, self.hardware = side or side_of(name) or "right", hardware
+        self.side, self.hardware = side or side_of(name), hardware
 
     def describe(self, message: Any) -> Facts:
-        width, known = len(_numbers(message)), [len(names) for names in COLUMNS[self.stream]]
-        if self.stream == "joints" and width > known[0] and width not in known:
-            width = known[0]  # another hand on the same arm
-        return series_facts(self.stream, width, NOMINAL_RATE, self.side, self.hardware)
+        width = len(_numbers(message))
+        if self.stream == "torso":
+            return series_facts("torso", width, NOMINAL_RATE, hardware=self.hardware or "2")
+        axes = self._axes()
+        if (side := icub_side(axes)) and self.side not in (None, side):
+            raise WordbindError(f"{self.name} is not a {self.side} arm: its axes are {', '.join(axes[:2])}, ...")
+        if self.hardware or side or (is_icub_arm(self.name) and not axes):
+            return series_facts("joints", width, NOMINAL_RATE, side or self.side or "right", self.hardware or "2")
+        return series_facts("joints", axes if len(axes) == width else width, NOMINAL_RATE, self.side, units="deg")
+
+    def _axes(self) -> list[str]:
+        """Their names, if a control board is behind the port and has more to say than their numbers."""
+        if network().Network.exists(f"{prefix(self.name)}/rpc:i", True):
+            with suppress(WordbindError), closing(Board(self.name)) as board:
+                return [] if all(re.fullmatch(r"|unknown|joint_?\d+", axis) for axis in board.axes) else board.axes
+        return []
 
 
 class YarpHand(_Numbers):
@@ -119,20 +137,33 @@ class YarpHand(_Numbers):
         return series_facts("hand", min(3, len(_numbers(message))), NOMINAL_RATE, side_of(self.name), None)
 
 
-class YarpTouch(_Numbers):
-    """Any port that streams numbers. `sensors` names its first columns; without it all are taken, and numbered."""
+class YarpStream(_Numbers):
+    """Any port that streams numbers, as a stream of any name: `run(force=YarpStream("/icub/right_arm/analog:o"))`.
+
+    Args:
+        columns: Names for its first numbers. Without them all are taken, and numbered.
+    """
+
+    def __init__(self, name: str, columns: Sequence[str] = ()) -> None:
+        super().__init__(name)
+        self.columns = tuple(columns)
+
+    def describe(self, message: Any) -> Facts:
+        if self.stream == "audio":
+            raise WordbindError(f"{self.name} is read as numbers; sound comes from YarpSound, or --mic")
+        width = len(_numbers(message))
+        if width < max(1, len(self.columns)):
+            raise WordbindError(f"{self.name} sends {width} numbers a message, too few for {len(self.columns) or 1}")
+        return series_facts(self.stream, self.columns or width, NOMINAL_RATE)
+
+
+class YarpTouch(YarpStream):
+    """The same as `touch`, whose columns are `sensors`."""
 
     streams = ("touch",)
 
     def __init__(self, name: str, sensors: Sequence[str] = ()) -> None:
-        super().__init__(name)
-        self.sensors = tuple(sensors)
-
-    def describe(self, message: Any) -> Facts:
-        width = len(_numbers(message))
-        if width < max(1, len(self.sensors)):
-            raise WordbindError(f"{self.name} sends {width} numbers a message, too few for {len(self.sensors) or 1}")
-        return Facts(NOMINAL_RATE, self.sensors or numbered("sensor_", width))
+        super().__init__(name, sensors)
 
 
 class YarpSound(_Port):

@@ -76,9 +76,10 @@ class Server:
         self.process.wait()
 
 
-def sound_server():
+def sound_server(channels=1):
     sinks = [
-        f"module-null-sink sink_name={name} rate={RATE} channels=1 format=s16le norewinds=1" for name in ("mic", "spk")
+        f"module-null-sink sink_name={name} rate={RATE} channels={count} format=s16le norewinds=1"
+        for name, count in {"mic": channels, "spk": 1}.items()
     ]
     modules = [f"module-native-protocol-unix socket={os.environ['PULSE_SERVER'][5:]} auth-anonymous=1", *sinks]
     options = ["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"]
@@ -94,14 +95,14 @@ def device(port, *arguments):
     return Server(["yarpdev", *arguments], ["yarp", "exists", port])
 
 
-def fake_arm():
-    return device(f"{ARM}/stateExt:o", "--from", ARM_FILE)
+def fake_arm(file=ARM_FILE, name=ARM):
+    return device(f"{name}/stateExt:o", "--from", file, "--name", name)
 
 
 def speak(samples):
     """Start playing floats into the virtual microphone. Gives a thread to join."""
     pcm = np.round(np.clip(samples, -1, 32767 / 32768) * 32768).astype("<i2").tobytes()
-    command = ["pacat", "-d", "mic", "--latency-msec=100", *RAW]
+    command = ["pacat", "-d", "mic", "--latency-msec=100", *RAW, f"--channels={np.size(samples[0])}"]
     thread = threading.Thread(
         target=subprocess.run, args=[command], kwargs={"input": pcm, "stderr": subprocess.DEVNULL}
     )
@@ -135,13 +136,15 @@ def tutor(recording):
 
 
 class Session:
-    """The command line in a process of its own, once it is listening."""
+    """The command line in a process and a terminal of its own, once it is listening."""
 
     def __init__(self, folder, *arguments, wait=True):
+        self.keys, terminal = os.openpty()
         self.files = {name: Path(folder) / f"{name}.txt" for name in ("out", "err")}
         with self.files["out"].open("w") as out, self.files["err"].open("w") as err:
-            command = [sys.executable, "-m", "wordbind", *map(str, arguments)]
-            self.process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=out, stderr=err)
+            command = ["setsid", "--ctty", sys.executable, "-m", "wordbind", *map(str, arguments)]
+            self.process = subprocess.Popen(command, cwd=folder, stdin=terminal, stdout=out, stderr=err)
+        os.close(terminal)
         if wait:
             eventually(lambda: "Ctrl-C stops" in self.err or self.process.poll() is not None, 120)
             assert self.process.poll() is None, self.err
@@ -155,8 +158,7 @@ class Session:
         return [event for event in map(json.loads, lines) if event["stream"] == stream]
 
     def press(self, keys):
-        self.process.stdin.write(keys.encode())
-        self.process.stdin.flush()
+        os.write(self.keys, keys.encode())
 
     def end(self, signal=None):
         """Give the exit status."""

@@ -3,7 +3,6 @@
 import signal
 import subprocess
 import time
-from contextlib import closing
 
 import numpy as np
 import pytest
@@ -12,7 +11,6 @@ import synthetic
 from rig import ARM, eventually
 
 from wordbind import Model
-from wordbind.backends.yarp.board import Board
 from wordbind.recordings import DEMO
 from wordbind.sources import Recording
 
@@ -124,27 +122,3 @@ def test_a_muted_and_a_clipping_microphone_are_pointed_out(pulse, start):
     eventually(lambda: "muted" in session.err)
     rig.speak(50 * synthetic.sound([(0.1, 0)], 1)).join()
     eventually(lambda: "clipping" in session.err)
-
-
-def test_compliant_changes_five_modes_and_puts_them_back(arm, start):
-    with closing(Board(ARM)) as board:
-        board.set_modes({1: "posd"})
-        before = board.modes()
-        session = start("live", "actions", "--arm", ARM, "--no-record")
-        assert board.modes() == before
-        session.end(signal.SIGINT)
-        session = start("live", "actions", "--arm", ARM, "--no-record", "--compliant")
-        eventually(lambda: board.modes() == ["torq"] * 5 + ["pos"] * 2)
-        assert session.end(signal.SIGTERM) == 0
-        eventually(lambda: board.modes() == before)
-
-
-def test_compliant_never_wakes_an_idle_joint(arm, start, cli):
-    with closing(Board(ARM)) as board:
-        session = start("live", "actions", "--arm", ARM, "--no-record", "--compliant")
-        board.set_modes({2: "idl"})
-        session.end(signal.SIGINT)
-        eventually(lambda: board.modes() == ["pos", "pos", "idl", "pos", "pos", "pos", "pos"])
-        refusal = cli("live", "actions", "--arm", ARM, "--hardware", 2, "--no-record", "--compliant")
-        assert refusal.refused("shoulder_yaw is in mode 'idl'")
-        assert "torq" not in board.modes()

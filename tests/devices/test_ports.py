@@ -15,11 +15,11 @@ from wordbind import Input, Live, Pipeline
 from wordbind.backends.yarp.network import network
 from wordbind.pipelines import words
 from wordbind.sinks import Callback, YarpEvents
-from wordbind.sources import Arrays, Microphone, YarpHand, YarpJoints, YarpSound, YarpTouch
+from wordbind.sources import Arrays, Microphone, Recording, YarpHand, YarpJoints, YarpSound, YarpTouch
 
 
 def capture(seconds=1, sinks=(), **feeds):
-    return Pipeline(*map(Input, feeds)).run(Live(feeds, seconds), sinks=sinks)
+    return Pipeline(*map(Input, [*feeds, "marks"])).run(Live(feeds, seconds), sinks=sinks)
 
 
 @contextmanager
@@ -96,17 +96,63 @@ def test_torso_hand_and_touch_with_any_clock(names):
     assert not len(result["marks"])
 
 
-def test_sound_arrives_exactly(names, tmp_path):
-    samples = np.random.default_rng(0).integers(-9000, 9000, (20 * 16_000, 2), np.int16)
-    soundfile.write(tmp_path / "a.wav", samples, 16_000)
+def recorder(folder, samples, settings):
+    soundfile.write(folder / "a.wav", samples, 16_000)
     options = (
         "--device deviceBundler --wrapper_device audioRecorder_nws_yarp --attached_device audioFromFileDevice "
-        "--name /mic --start true --send_sound_on_stop false --period 0.01 --driver_frame_size 160 "
-        "--min_samples_over_network 320 --max_samples_over_network 320 --AUDIO_BASE::samples 16000"
+        f"--name /mic --start true --send_sound_on_stop false --period 0.01 --driver_frame_size 160 {settings}"
     )
-    with closing(rig.device("/mic/audio:o", *options.split(), "--file_name", tmp_path / "a.wav").start()):
+    return closing(rig.device("/mic/audio:o", *options.split(), "--file_name", folder / "a.wav").start())
+
+
+def test_sound_arrives_exactly(names, tmp_path):
+    samples = np.random.default_rng(0).integers(-9000, 9000, (20 * 16_000, 2), np.int16)
+    settings = "--min_samples_over_network 320 --max_samples_over_network 320 --AUDIO_BASE::samples 16000"
+    with recorder(tmp_path, samples, settings):
         heard = capture(2, audio=YarpSound("/mic"))["audio"][8000:]
     assert (np.column_stack(heard.columns[1:]) * 32768).astype(np.int16).tobytes() in samples.tobytes()
+
+
+def test_yarps_default_packets_lose_no_sound(names, tmp_path):
+    samples = np.random.default_rng(0).integers(-9000, 9000, 30 * 16_000, np.int16)
+    with recorder(tmp_path, samples, "--AUDIO_BASE::samples 48000"):
+        result = capture(5, audio=YarpSound("/mic"))
+    assert not len(result["marks"])
+    assert (result["audio"].column(1).to_numpy()[16_000:] * 32768).astype(np.int16).tobytes() in samples.tobytes()
+
+
+@pytest.mark.parametrize("gains", [(0, 1), (1, -1)])
+def test_a_microphone_on_the_second_input_or_in_antiphase(start, gains):
+    with closing(rig.sound_server(channels=2).start()):
+        session = start("live", "words", "--json", "--no-record", "--seconds", 6)
+        rig.speak(synthetic.sound([(2, 0), (3.5, 1)], 5)[:, None] * gains).join()
+        assert session.end() == 0
+    assert len(session.events("word")) == 2
+    assert "muted" not in session.err
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "hardware", "expected"),
+    [
+        ("/robot/limb", "", "", None, ("2", "right", "shoulder_pitch")),
+        (ARM, "AxisName", "// AxisName", None, ("2", "right", "shoulder_pitch")),
+        ("/robot/limb", "AxisName", "// AxisName", "1", ("1", "right", "shoulder_pitch")),
+        ("/robot/limb", "AxisName", "// AxisName", None, (None, None, "joint_0")),
+        (ARM, "r_wrist_prosup", "r_wrist_roll", None, (None, "right", "r_shoulder_pitch")),
+    ],
+)
+def test_joints_are_an_icubs_only_if_something_says_so(names, tmp_path, name, old, new, hardware, expected):
+    (tmp_path / "arm.ini").write_text(rig.ARM_FILE.read_text().replace(old, new))
+    with closing(rig.fake_arm(tmp_path / "arm.ini", name).start()):
+        capture(0.2, joints=(joints := YarpJoints(name, hardware=hardware)))
+    assert (joints.facts.hardware, joints.facts.side, joints.facts.columns[0]) == expected
+
+
+def test_a_port_is_a_stream_of_any_name(names, cli, tmp_path):
+    with sending("/ft:o", "1 2.5 3"):
+        assert not cli("record", tmp_path / "r", "--no-mic", "--stream", "force=/ft:o", "--seconds", 0.5).status
+    assert next(iter(Recording(tmp_path / "r").read("force"))).values[-1].tolist() == [1, 2.5, 3]
+    assert cli("record", tmp_path / "s", "--stream", "/ft:o").refused("NAME=PORT")
 
 
 def test_events_are_published_as_bottles(names):

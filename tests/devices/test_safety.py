@@ -1,6 +1,5 @@
-"""Every rule that stands between a word and a moving arm, against YARP's fake control board."""
+"""The rules between a word and a moving arm, against YARP's fake control board. tests/sinks has them without it."""
 
-import os
 import signal
 import subprocess
 import threading
@@ -15,6 +14,7 @@ import synthetic
 from rig import ARM, eventually
 
 from wordbind import Sink, WordbindError
+from wordbind.backends.yarp.arm import YarpArm
 from wordbind.backends.yarp.board import Board
 from wordbind.models.planning import Caps
 from wordbind.pipelines import actions, tutor, words
@@ -38,29 +38,19 @@ def board(arm, monkeypatch):
         watcher.command(REST + 25)
         watcher.sent, command = [], Board.command
 
-        def spy(self, angles):
+        def spy(self, angles, *joints):
             if threading.current_thread().name.startswith("Perform"):
                 watcher.sent.append((time.monotonic(), angles))
-            command(self, angles)
+            command(self, angles, *joints)
 
         monkeypatch.setattr(Board, "command", spy)
         yield watcher
 
 
-@pytest.fixture
-def press():
-    """Standard input is a pipe, and this writes to it."""
-    reader, writer = os.pipe()
-    saved = os.dup(0)
-    os.dup2(reader, 0)
-    yield lambda: os.write(writer, b"x")
-    os.dup2(saved, 0)
-
-
-def say(taught, kinds=(0,), meanwhile=None, before=(), **options):
+def say(taught, kinds=(0,), meanwhile=None, before=(), arm=ARM, **options):
     """Say words, call `meanwhile`, and keep the run open until the sink has done. Gives what the sink told."""
     told, times = [], np.arange(800) / 100
-    sink = Perform(ARM, **{"move": True, "grace": 0.4, "tell": told.append} | options)
+    sink = Perform(arm, **{"move": True, "grace": 0.4, "tell": told.append, "stop": threading.Event()} | options)
     audio = synthetic.sound([(1 + 2 * n, kind) for n, kind in enumerate(kinds)], 8, seed=3)
 
     class Waiter(Sink):
@@ -96,7 +86,7 @@ def test_it_moves_within_the_caps_without_a_jump_and_puts_the_modes_back(taught,
     assert np.ptp(angles, axis=0).max() > 30
     assert np.abs(np.diff(angles, axis=0)).max() < 5
     assert np.abs(np.diff(sent, axis=0) / np.diff(times)[:, None]).max() <= 30
-    assert np.abs(np.diff(sent, 2, axis=0)).max() * 100**2 <= 100
+    assert np.abs(np.diff(sent[1:], 2, axis=0)).max() * 100**2 <= 100
     assert board.modes() == ["pos"] * 7
     np.testing.assert_allclose(board.angles(), REST, atol=1)
 
@@ -114,7 +104,7 @@ def test_limits_come_from_the_board(taught, names, tmp_path):
     for name, offset in (("Min", -2), ("Max", 2)):
         settings += f"{name} ({' '.join(map(str, np.pad(REST, (0, 9)) + offset))})\n"
     (tmp_path / "narrow.ini").write_text(settings)
-    with closing(rig.device(f"{ARM}/stateExt:o", "--from", tmp_path / "narrow.ini").start()):
+    with closing(rig.fake_arm(tmp_path / "narrow.ini").start()):
         rig.guide([0], [REST])
         assert "cannot reach the path within its limits" in say(taught)
 
@@ -128,7 +118,7 @@ def test_no_start_from_outside_the_region_that_was_shown(taught, board):
 def test_no_command_without_a_valid_reading(taught, board):
     board.set_modes({6: "posd"})
     board.command(np.append(REST[:6], np.nan))
-    eventually(lambda: board.reading() is None)
+    eventually(lambda: np.isnan(board.reading().positions[6]))
     assert "no valid encoder reading" in say(taught)
     assert not board.sent
 
@@ -154,23 +144,19 @@ def test_one_movement_at_a_time(taught, board):
 
 
 def test_handover_from_compliant_and_back(taught, board):
-    with watching(board.modes) as modes, watching(board.angles) as angles:
-        say(
-            taught,
-            before=[Compliant(ARM)],
-            meanwhile=lambda: eventually(lambda: board.sent and board.modes()[0] == "torq"),
-        )
-    elbow = [each[3] for each in modes]
-    assert [mode for n, mode in enumerate(elbow) if mode != ["", *elbow][n]][:4] == ["pos", "torq", "posd", "torq"]
-    assert board.modes() == ["pos"] * 7
+    with watching(lambda: (board.modes()[3], board.compliant(3))) as states, watching(board.angles) as angles:
+        say(taught, before=[Compliant(ARM, print)])
+    moving = [n for n, state in enumerate(states) if state == ("posd", False)]
+    assert ("pos", True) in states[: moving[0]]
+    assert ("pos", True) in states[moving[len(moving) // 2] :]
+    assert (board.modes(), board.compliant(3)) == (["pos"] * 7, False)
     assert np.abs(np.diff(angles, axis=0)).max() < 8
 
 
-def test_a_key_stops_it_but_not_one_from_before(taught, board, press):
-    press()
-    assert "a key was pressed" in say(taught, meanwhile=when_moving(board, press))
-    assert 60 < len(board.sent) < 100
-    assert board.modes() == ["pos"] * 7
+def test_a_broken_finger_is_no_reason_not_to_wave(taught, board):
+    board.set_modes({9: "hwfa"})
+    assert "stopped" not in say(taught)
+    assert len(board.sent) > 100
 
 
 def test_stale_encoders_stop_it(taught, board, arm):
@@ -201,7 +187,7 @@ def test_a_held_arm_stops_it(taught, board):
 
 
 def test_a_fault_midway_stops_it_and_is_not_cleared(taught, board):
-    assert "left position-direct" in say(taught, meanwhile=when_moving(board, lambda: board.set_modes({2: "hwfa"})))
+    assert "is in mode 'hwfa'" in say(taught, meanwhile=when_moving(board, lambda: board.set_modes({2: "hwfa"})))
     assert board.modes() == ["pos"] * 2 + ["hwfa"] + ["pos"] * 4
 
 
@@ -212,20 +198,22 @@ def test_an_exception_stops_it(taught, board):
     assert board.modes() == ["pos"] * 7
 
 
-def test_the_other_arm_is_refused(taught):
-    with pytest.raises(WordbindError, match="a right arm's"):
-        tutor.run(synthetic.lessons([0], joints=True), sinks=[Perform("/icub/left_arm", move=True)])
-
-
-def test_ctrl_c_stops_it(taught, board, pulse, start, tmp_path):
-    taught.save(tmp_path / "model")
-    session = start("live", "tutor", "--arm", ARM, "--load", "model", "--move", "--no-record")
-    rig.speak(synthetic.sound([(2, 0)], 4, seed=3))
-    eventually(lambda: np.abs(board.angles() - REST).max() > 10)
-    assert session.end(signal.SIGINT) == 0
-    assert "the session is ending" in session.err
-    assert board.modes() == ["pos"] * 7
-    assert np.abs(board.angles() - REST).max() > 10
+@pytest.mark.parametrize(
+    ("changes", "hardware", "refusal"),
+    [
+        ({" r_": " l_", "(r_": "(l_"}, None, "a right arm's"),
+        ({}, "1", "a version 2 iCub's, not a version 1's"),
+        ({"prosup r_wrist_pitch r_wrist_yaw": "yaw r_wrist_roll r_wrist_pitch"}, None, "axes are not an iCub arm's"),
+        ({"AxisName": "// AxisName"}, None, "axes are not an iCub arm's: joint0"),
+    ],
+)
+def test_another_arm_is_refused(taught, names, tmp_path, changes, hardware, refusal):
+    settings = rig.ARM_FILE.read_text()
+    for old, new in changes.items():
+        settings = settings.replace(old, new)
+    (tmp_path / "arm.ini").write_text(settings)
+    with closing(rig.fake_arm(tmp_path / "arm.ini").start()), pytest.raises(WordbindError, match=refusal):
+        say(taught, arm=YarpArm(ARM, hardware))
 
 
 def test_teach_then_tell_then_show(pulse, arm, start, cli, tmp_path):
