@@ -24,13 +24,17 @@ class Norms(NamedTuple):
     criteria: Criteria
 
 
-@kernel
 def norms_of(tally: Tally, criteria: Criteria, learning: bool, echoes: float) -> Norms:
     """Learning must choose between old and new, and so leans on habit. Recognition may say that it does not know.
 
     `echoes` is the share of takes that repeated the one just before. They count half: a tutor who teaches in runs
     repeats a lot, and yet what differs from the last take is likely to be new.
     """
+    return Norms(*_norms(tally, criteria, learning, echoes), criteria)  # a kernel is slow to give a named tuple
+
+
+@kernel
+def _norms(tally: Tally, criteria: Criteria, learning: bool, echoes: float) -> tuple[float, float, float]:
     contrast = criteria.contrast * criteria.contrast_weight
     groups, repeats, total, squares = 0, 0, 0.0, 0.0
     for group, size in enumerate(tally.sizes):
@@ -46,7 +50,7 @@ def norms_of(tally: Tally, criteria: Criteria, learning: bool, echoes: float) ->
     habit = criteria.habit * math.log((1 + repeats / (groups + 2)) * (1 - echoes / 2))
     habit -= criteria.choice * math.log((groups + 1) / 10)
     doubt = criteria.doubt + (habit if learning else criteria.trust)
-    return Norms(contrast / (criteria.contrast_weight + repeats), scatter, doubt, criteria)
+    return contrast / (criteria.contrast_weight + repeats), scatter, doubt
 
 
 @kernel

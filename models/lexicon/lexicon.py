@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.models.arrays import Floats, Ints, Singles
+from wordbind.models.lexicon.calibration import Calibration
 from wordbind.models.lexicon.criteria import Criteria
 from wordbind.models.lexicon.entry import Answer, Change, Entry, Take
 from wordbind.models.lexicon.evidence import Norms, best_match, norms_of
@@ -21,7 +22,7 @@ SHARPNESS = 16.0  # log odds of being right for each unit of margin, as measured
 REFRESH = 4  # a group that is full remembers one take in so many
 COPIES = 2  # of one recording that a group remembers
 UNNAMED = "\n"  # begins the label of an entry that was split by hand, which keeps it apart as a name would
-CALIBRATION = 64  # the most takes between two; at first there is one with each take
+CALIBRATION = 256  # the most takes between two; at first there is one with each take
 PATIENCE_PER_ENTRY = 5  # the more entries there are, the longer each must wait for its turn
 
 
@@ -203,7 +204,8 @@ class Lexicon:
     def _calibrate(self, frames: Singles) -> list[Change]:
         """If the distances change, review every group, again and again while that splits some."""
         changed, changes, groups = self.memory.calibrate(frames), list[Change](), 0
-        self.next_calibration = self.next_take + min(1 + self.next_take // 6, CALIBRATION)
+        settled = self.memory.calibration == Calibration() and self.next_take > 4
+        self.next_calibration = self.next_take + min(1 + self.next_take // (1 if settled else 6), CALIBRATION)
         while changed and groups < (groups := len(self.symbols)):
             for group in list(self.symbols):
                 if group in self.symbols:

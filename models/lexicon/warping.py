@@ -17,10 +17,12 @@ STALL = 0.1  # the cost of a step that only one take makes, as a share of the tw
 
 def as_frames(features: Floats) -> Singles:
     """Features `(rows, d)` as the `(FRAMES, d)` that a lexicon holds."""
-    rows = np.array(features, np.float64, order="C")
+    rows = np.asarray(features)
     if rows.ndim != 2 or not rows.size or not np.isfinite(rows).all():
         raise ValueError(f"features must be finite and of shape (frames, columns), not {rows.shape}")
-    return (rows if len(rows) == FRAMES else pace(rows, np.ones(len(rows)), FRAMES)).astype(np.float32)
+    if len(rows) != FRAMES:
+        rows = pace(np.array(rows, np.float64, order="C"), np.ones(len(rows)), FRAMES)
+    return np.array(rows, np.float32, order="C")
 
 
 class Warping:
@@ -76,7 +78,7 @@ def _align(x: Singles, variance: float, takes: Singles, variances: Singles, out:
     """
     lanes = range(len(out))
     totals = np.empty((2, FRAMES + 1, LANES), np.float32)
-    costs, stall = np.empty((FRAMES, LANES), np.float32), np.empty(LANES, np.float32)
+    costs, stall = np.empty((FRAMES + 1, LANES), np.float32), np.empty(LANES, np.float32)
     totals[:, :, : len(out)] = np.inf
     for n in lanes:
         totals[0, 0, n], stall[n] = 0, STALL * (variance + variances[n])
@@ -84,18 +86,25 @@ def _align(x: Singles, variance: float, takes: Singles, variances: Singles, out:
         before, now = totals[j % 2], totals[1 - j % 2]
         first, end = np.uint64(max(0, j - BAND)), np.uint64(min(FRAMES, j + BAND + 1))
         now[first] = np.inf
-        for i in range(first, end):
+        for i in range(first, end + np.uint64(1)):
             for n in lanes:
                 costs[i, n] = 0
         for part in range(x.shape[1]):
             y = takes[j, part]
-            for i in range(first, end):
-                features, cost = x[i, part], costs[i]
+            for i in range(first, end, np.uint64(2)):  # two frames to each load of the takes, which is what costs time
+                later = i + np.uint64(1)
+                one, two, cost, next_cost = (
+                    x[i, part],
+                    x[min(later, np.uint64(FRAMES - 1)), part],
+                    costs[i],
+                    costs[later],
+                )
                 for n in lanes:
-                    total = cost[n]
+                    total, next_total = cost[n], next_cost[n]
                     for k in range(STRIDE):
-                        total += (features[k] - y[k * LANES + n]) ** 2
-                    cost[n] = total
+                        total += (one[k] - y[k * LANES + n]) ** 2
+                        next_total += (two[k] - y[k * LANES + n]) ** 2
+                    cost[n], next_cost[n] = total, next_total
         for i in range(first, end):
             after, cost = i + np.uint64(1), costs[i]
             for n in lanes:
