@@ -93,12 +93,8 @@ def _align(x: Singles, variance: float, takes: Singles, variances: Singles, out:
             y = takes[j, part]
             for i in range(first, end, np.uint64(2)):  # two frames to each load of the takes, which is what costs time
                 later = i + np.uint64(1)
-                one, two, cost, next_cost = (
-                    x[i, part],
-                    x[min(later, np.uint64(FRAMES - 1)), part],
-                    costs[i],
-                    costs[later],
-                )
+                one, two = x[i, part], x[min(later, np.uint64(FRAMES - 1)), part]
+                cost, next_cost = costs[i], costs[later]
                 for n in lanes:
                     total, next_total = cost[n], next_cost[n]
                     for k in range(STRIDE):
