@@ -250,7 +250,7 @@ def test_teach_then_tell_then_show(pulse, arm, start, cli, tmp_path):
     traced = rig.whole(Recording(tmp_path / "r", began - 1, ended + 1), "joints")
     sound = np.fromfile(tmp_path / "played", np.int16)
     for judge, stream, label, source in (
-        (actions, "action", told["label"], Arrays(joints=(traced.times, traced.values))),
+        (actions, "action", told["label"], Arrays(joints=(traced.times, traced.values), side="right", hardware="2")),
         (words, "word", shown["label"], Arrays(audio=(sound / 32768, rig.RATE))),
     ):
         reference = judge.run(Recording(DEMO)).model
