@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import pyarrow as pa
 
+from wordbind.analysis.recall import Recall, recall
 from wordbind.analysis.scoring import Row, Score, score
-from wordbind.data.events import Reply, Symbol, Token
+from wordbind.data.events import Concept, Reply, Symbol, Token
 from wordbind.display.notebook import folded, html_table
 from wordbind.display.text import aligned, called
 from wordbind.dsl.dataflow import Dataflow
@@ -21,23 +22,30 @@ from wordbind.runtime.result import Result
 from wordbind.runtime.source import Stored
 from wordbind.sources.importers.labels import read_labels, within
 
+SLACK = 0.02  # seconds by which a label may overhang what was replayed, and still count
 Table = list[list[str]]
 """Text, with the header first."""
 
 
 @dataclass(frozen=True, repr=False)
 class Evaluation:
-    """The score of each stream that has labels: `evaluation["word"].error`."""
+    """The score of each stream that has labels: `evaluation["word"].error`.
+
+    Attributes:
+        recalls: For a stream of concepts or replies, how it answered what came alone.
+    """
 
     scores: dict[str, Score]
     result: Result
+    recalls: dict[str, Recall] = field(default_factory=dict)
 
     def __getitem__(self, stream: str) -> Score:
         return self.scores[stream]
 
     def as_dict(self) -> dict[str, dict[str, Any]]:
         """Plain data, as `wordbind evaluate --json` prints it."""
-        return {name: {"entries": entries(self.result, name)} | asdict(each) for name, each in self.scores.items()}
+        plain = {name: {"entries": entries(self.result, name)} | asdict(each) for name, each in self.scores.items()}
+        return plain | {name: plain.get(name, {}) | {"recall": asdict(each)} for name, each in self.recalls.items()}
 
     def summary(self) -> Table:
         counts = ["symbols", "missed", "unknown", "surplus"]
@@ -48,6 +56,13 @@ class Evaluation:
             for stream, each in self.scores.items()
         ]
         return [["stream", "takes", "error", "purity", "entries", *counts], *(list(map(str, row)) for row in rows)]
+
+    def recall(self) -> Table:
+        rows = [
+            [stream, each.asked, f"{each.error:.2f}%", each.wrong, each.unanswered, each.accepted]
+            for stream, each in self.recalls.items()
+        ]
+        return [["recall", "asked", "error", "wrong", "unanswered", "accepted"], *(list(map(str, row)) for row in rows)]
 
     def confusion(self, stream: str) -> Table:
         matrix = self.scores[stream].confusion
@@ -70,11 +85,11 @@ class Evaluation:
 
     def __repr__(self) -> str:
         details = (f"{heading}\n{aligned(table)}" for heading, table in self.details())
-        return "\n\n".join([*details, aligned(self.summary())])
+        return "\n\n".join([*details, aligned(self.summary()), *[aligned(self.recall())] * bool(self.recalls)])
 
     def _repr_html_(self) -> str:
         details = (folded(heading, html_table(table)) for heading, table in self.details())
-        return html_table(self.summary()) + "".join(details)
+        return html_table(self.summary()) + html_table(self.recall()) * bool(self.recalls) + "".join(details)
 
 
 def evaluate(pipeline: Pipeline, source: Stored, labels: pa.Table | StrPath | None = None, **run: Any) -> Evaluation:
@@ -90,20 +105,58 @@ def evaluate(pipeline: Pipeline, source: Stored, labels: pa.Table | StrPath | No
 
 def labels_of(source: Stored, labels: pa.Table | StrPath | None = None) -> list[dict[str, Any]]:
     table = source.labels() if labels is None else labels if isinstance(labels, pa.Table) else read_labels(labels)
-    return [] if table is None else [{"stream": None} | row for row in within(table, source.start, source.end)]
+    rows = [] if table is None else within(table, source.start, source.end)
+    return [
+        {"stream": None, "cut": row["start"] < source.start - SLACK or row["end"] > source.end + SLACK} | row
+        for row in rows
+    ]
 
 
-def judge(pipeline: Pipeline, result: Result, labels: list[dict[str, Any]]) -> Evaluation:
+def judge(pipeline: Dataflow, result: Result, labels: list[dict[str, Any]]) -> Evaluation:
     """A stream has its own labels; failing that, a learner's or an output's has those that name no stream."""
-    graph, scores = pipeline.graph, {}
+    graph, scores, labelled = pipeline.graph, {}, {}
     outputs = {edge.source for output in graph.outputs for edge in graph.edges(output)}
     for stream in symbolic(pipeline, result):
         own: list[Row] = [row for row in labels if row["stream"] == stream]
         if not own and (stream in outputs or stream in result.model.steps):
             own = [row for row in labels if not row["stream"]]
-        if own:
-            scores[stream] = score(result[stream].to_pylist(), own)
-    return Evaluation(scores, result)
+        if any(not row.get("cut") for row in own):
+            scores[stream], labelled[stream] = score(result[stream].to_pylist(), own), own
+    return Evaluation(scores, result, dict(_recalls(pipeline, result, scores, labelled)))
+
+
+def _recalls(
+    pipeline: Dataflow, result: Result, scores: dict[str, Score], labelled: dict[str, list[Row]]
+) -> Iterator[tuple[str, Recall]]:
+    """What a symbol stands for is its commonest label here, or else its name."""
+    texts = {row["label"] for rows in labelled.values() for row in rows}
+    names = ((stream, *named) for stream, step in result.model.steps.items() for named in step.names.items())
+    meanings = {(stream, symbol): name for stream, symbol, name in names if name in texts}
+    for stream, matrix in ((stream, each.confusion) for stream, each in scores.items()):
+        for symbol, counts in zip(matrix.symbols, zip(*matrix.counts, strict=True), strict=True):
+            meanings[stream, str(symbol)] = matrix.labels[counts.index(max(counts))]
+    steps = pipeline.graph.steps
+    for stream in (stream for stream in labelled if issubclass(steps[stream].kind, Concept)):
+        asked = list(_questions(result[stream], [part.origin for part in result.operators[stream].facts.parts]))
+        answered = {stream: asked}
+        for name in (name for name in result if name in steps and issubclass(steps[name].kind, Reply)):
+            replies = {row["start"]: [(row["lexicon"], str(row["symbol"]))] for row in result[name].to_pylist()}
+            answered[name] = [row | {"answers": replies.get(row["start"], [])} for row in asked]
+        yield from (
+            (name, found) for name, rows in answered.items() if (found := recall(rows, labelled[stream], meanings))
+        )
+
+
+def _questions(concepts: pa.Table, streams: list[str]) -> Iterator[dict[str, Any]]:
+    """The events with at most one symbol, each with what it recalled."""
+    streams = [stream for stream in streams if stream in concepts.column_names]
+    for row in concepts.to_pylist():
+        absent = [stream for stream in streams if row[stream] is None]
+        if len(absent) >= len(streams) - 1:
+            recalled = {stream: row.get(f"recalled_{stream}", row["recalled"]) for stream in absent}
+            yield row | {
+                "answers": [(stream, str(symbol)) for stream, symbol in recalled.items() if symbol is not None]
+            }
 
 
 def symbolic(pipeline: Dataflow, result: Result) -> list[str]:

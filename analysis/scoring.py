@@ -73,17 +73,17 @@ def score(events: Sequence[Row], labels: Sequence[Row]) -> Score:
     >>> score(events, labels).error, score(events, labels).purity
     (25.0, 100.0)
     """
-    labels = sorted(labels, key=lambda label: label["start"])
+    events, labels = whole_lessons(events, labels)
     named = [event for event in events if event["symbol"] is not None]
-    answers, surplus = _answers(labels, named)
+    answers, surplus = claimed(labels, named)
     symbols = [answer and answer["symbol"] for answer in answers]
     taught = [(label, symbol) for label, symbol in zip(labels, symbols, strict=True) if label["label"]]
     if not taught:
         raise WordbindError("every label is blank, so there is nothing to score")
     unanswered = [label for label, symbol in taught if symbol is None]
-    shrugs, _ = _answers(unanswered, [event for event in events if event["symbol"] is None])
+    shrugs, _ = claimed(unanswered, [event for event in events if event["symbol"] is None])
     pairs = Counter((label["label"], symbol) for label, symbol in taught)
-    naming, purity = _naming(pairs)
+    naming, purity = best_naming(pairs)
     wrong = [symbol is None or naming.get(label["label"]) != symbol for label, symbol in taught]
     return Score(
         takes=len(taught),
@@ -100,7 +100,18 @@ def score(events: Sequence[Row], labels: Sequence[Row]) -> Score:
     )
 
 
-def _answers(labels: Sequence[Row], events: Sequence[Row]) -> tuple[list[Row | None], list[Row]]:
+def whole_lessons(events: Sequence[Row], labels: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    """Leave out each label that is `cut` by the edge of what was replayed, and its events. The labels come in order."""
+    cut = [label for label in labels if label.get("cut")]
+    kept = [event for event in events if not any(overlap(event, label) for label in cut)]
+    return kept, sorted((label for label in labels if not label.get("cut")), key=lambda label: label["start"])
+
+
+def overlap(event: Row, label: Row) -> bool:
+    return bool(event["start"] < max(label["end"], label["start"] + INSTANT) and label["start"] < event["end"])
+
+
+def claimed(labels: Sequence[Row], events: Sequence[Row]) -> tuple[list[Row | None], list[Row]]:
     """Each label in turn claims the unclaimed event that overlaps it most. Give the claims, and the events left."""
     starts, ends = np.array([(event["start"], event["end"]) for event in events], float).reshape(-1, 2).T
     claims: list[Row | None] = []
@@ -112,7 +123,7 @@ def _answers(labels: Sequence[Row], events: Sequence[Row]) -> tuple[list[Row | N
     return claims, list(left.values())
 
 
-def _naming(pairs: Counter[tuple[str, Any]]) -> tuple[dict[str, Symbol], float]:
+def best_naming(pairs: Counter[tuple[str, Any]]) -> tuple[dict[str, Symbol], float]:
     """The symbol of each label that gets one, such that the most takes agree; and the purity."""
     labels = sorted({label for label, _ in pairs})
     symbols = sorted({symbol for _, symbol in pairs} - {None})

@@ -71,7 +71,7 @@ def verify(recording: Recording, pipeline: Pipeline | None = None) -> Verdict:
 def _original(recording: Recording, run: LiveRun) -> Pipeline:
     """A recording may come from anyone, so no code inside it runs unless the user names it."""
     if run.reference is None:
-        if run.pipeline not in built_in():
+        if run.pipeline.partition("+")[0] not in built_in():
             raise WordbindError(f"the pipeline '{run.pipeline}' was built in Python; name it with --pipeline FILE.py")
         return find(run.pipeline)
     (path, name), kept = split_reference(run.reference), recording.path / PIPELINE_FILE

@@ -26,7 +26,7 @@ def info(subject: str, mermaid: bool) -> None:
     from wordbind.state.model import Model
 
     path = Path(subject)
-    if mermaid or split_reference(subject)[0] or (subject in built_in() and not path.exists()):
+    if mermaid or split_reference(subject)[0] or (subject.partition("+")[0] in built_in() and not path.exists()):
         pipeline = find(subject)
         click.echo(pipeline.mermaid() if mermaid else pipeline)
     elif path.is_dir():

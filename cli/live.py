@@ -70,10 +70,10 @@ def live(
     if folder and no_record:
         raise WordbindError("--record and --no-record contradict each other")
     folder = None if no_record else folder or _dated_folder()
-    chosen, arguments = configured(pipeline, options.settings), options.arguments()
+    chosen, arguments = configured(pipeline, options.settings, options.modalities), options.arguments()
     needed = {name for name, stream in chosen.graph.inputs.items() if not stream.optional}
-    robot = devices.robot()
-    if needed & {"joints", "hand"} and not (robot or devices.hand):
+    robot, without_arm = devices.robot(), devices.touch or options.modalities or options.load
+    if needed & {"joints", "hand"} and not (robot or devices.hand or without_arm):
         raise WordbindError(f"'{chosen.name}' needs an arm: add --arm /icub/right_arm, or --hand PORT")
     keyboard = any(step.kind is Command for step in chosen.graph.steps.values())
     feeds = devices.feeds(robot, microphone="audio" in chosen.graph.inputs, keyboard=keyboard)

@@ -23,6 +23,9 @@ Command = Callable[..., Any]
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="STEP.PARAMETER=VALUE", help="Change a parameter; `info` lists them."
 )
+modality_option = click.option(
+    "--modality", "modalities", multiple=True, metavar="STREAM", help="Let `grounding` or `tutor` bind this stream too."
+)
 load_option = click.option("--load", type=PATH, metavar="MODEL", help="Start from what was learned before.")
 speaker_option = click.option(
     "--speaker", metavar="DEVICE|FILE.wav|none", help="Where `tutor` names movements. Live, the default speaker."
@@ -44,6 +47,7 @@ _OPTIONS = [
     click.option("--save", type=PATH, metavar="MODEL", help="Save what was learned."),
     frozen_option,
     set_option,
+    modality_option,
 ]
 
 
@@ -59,6 +63,7 @@ class RunOptions:
     save: Path | None = None
     frozen: bool = False
     settings: tuple[str, ...] = ()
+    modalities: tuple[str, ...] = ()
 
     def arguments(self) -> dict[str, Any]:
         """For `Pipeline.run`. Whatever can be refused is refused here, before the work starts."""
@@ -127,10 +132,12 @@ def bundled(name: str, kind: type, *options: Callable[[Command], Command]) -> Ca
 run_options = bundled("options", RunOptions, *_OPTIONS)
 
 
-def configured(reference: str, settings: Sequence[str]) -> Pipeline:
-    from wordbind.pipelines.catalogue import find
+def configured(reference: str, settings: Sequence[str], modalities: Sequence[str] = ()) -> Pipeline:
+    from wordbind.pipelines.catalogue import find, split_reference
 
-    return find(reference).set(assignments(settings))
+    if modalities and split_reference(reference)[0]:
+        raise WordbindError("only grounding and tutor take a --modality; in your own pipeline, add it to the join")
+    return find("+".join([reference, *modalities])).set(assignments(settings))
 
 
 def assignments(settings: Sequence[str]) -> dict[str, str]:

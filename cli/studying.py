@@ -18,6 +18,7 @@ from wordbind.cli.options import (
     end_option,
     frozen_option,
     load_option,
+    modality_option,
     prime_option,
     set_option,
     start_option,
@@ -49,6 +50,7 @@ class Study:
     prime: Path | None
     frozen: bool
     settings: tuple[str, ...]
+    modalities: tuple[str, ...]
 
     def source(self) -> Stored:
         """The recording, or a session assembled from a folder for each word."""
@@ -66,7 +68,7 @@ class Study:
     def run(self, analyse: Callable[..., T], pipeline: str, *more: object) -> T:
         from wordbind.cli.running import EventCounter
 
-        chosen, source = configured(pipeline, self.settings), self.source()
+        chosen, source = configured(pipeline, self.settings, self.modalities), self.source()
         arguments = RunOptions(load=self.load, prime=self.prime, frozen=self.frozen).arguments() | {"collect": True}
         with progress_bar("Replaying") as report:
             counter = EventCounter(
@@ -79,7 +81,7 @@ study_options = bundled(
     "study",
     Study,
     click.argument("recording", type=PATH),
-    *(start_option, end_option, load_option, prime_option, frozen_option, set_option),
+    *(start_option, end_option, load_option, prime_option, frozen_option, set_option, modality_option),
 )
 
 

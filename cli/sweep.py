@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wordbind.cli.options import PATH, assignments, configured, frozen_option, load_option, note_if_blank, set_option
+from wordbind.cli.options import (
+    PATH,
+    assignments,
+    configured,
+    frozen_option,
+    load_option,
+    modality_option,
+    note_if_blank,
+    set_option,
+)
 from wordbind.cli.terminal import progress_bar, say
 from wordbind.display.text import aligned, counted
 from wordbind.errors import WordbindError
@@ -33,6 +42,7 @@ COMMAS = re.compile(r",(?![^\[]*\])")  # those outside a list's brackets
 @load_option
 @frozen_option
 @set_option
+@modality_option
 @click.option("--out", type=PATH, required=True, metavar="TABLE.parquet", help="If it is there, the sweep resumes.")
 def sweep(
     pipeline: str,
@@ -40,6 +50,7 @@ def sweep(
     grid: tuple[str, ...],
     seeds: int | None,
     settings: tuple[str, ...],
+    modalities: tuple[str, ...],
     out: Path,
     **how: Any,
 ) -> int:
@@ -47,7 +58,10 @@ def sweep(
     from wordbind import analysis
     from wordbind.analysis.sweeps.sweep import seeded
 
-    chosen, axes = configured(pipeline, settings), {key: COMMAS.split(text) for key, text in assignments(grid).items()}
+    chosen, axes = (
+        configured(pipeline, settings, modalities),
+        {key: COMMAS.split(text) for key, text in assignments(grid).items()},
+    )
     if len(axes) < len(grid):
         raise WordbindError("a parameter is in --grid twice; give all its values at once, as A,B,C")
     if seeds and not seeded(chosen):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wordbind import pipelines
+from wordbind.data.kinds import INPUTS
 from wordbind.errors import WordbindError, unknown
 from wordbind.pipeline import Pipeline
 
@@ -16,11 +17,16 @@ def built_in() -> list[str]:
 
 
 def find(reference: str) -> Pipeline:
-    """Without a name, a file must hold one pipeline, or one that is called `pipeline`."""
+    """Without a name, a file must hold one pipeline, or one that is called `pipeline`.
+
+    `grounding+object` is `grounding` with the further modality `object`.
+    """
     if reference in built_in():
         found: Pipeline = getattr(pipelines, reference.replace("-", "_"))
         return found
     path, name = split_reference(reference)
+    if path is None and "+" in reference:
+        return _with_modalities(*reference.split("+"))
     if path is None:
         raise unknown("pipeline", reference, [*built_in(), "FILE.py[:NAME]"])
     candidates = {key: value for key, value in _execute(path).items() if isinstance(value, Pipeline)}
@@ -41,6 +47,19 @@ def split_reference(reference: str) -> tuple[Path | None, str]:
     """The file and the name in `file.py[:name]`. There is no file in a built-in name."""
     file, _, name = (reference, "", "") if reference.endswith(".py") else reference.rpartition(":")
     return (Path(file), name) if file.endswith(".py") else (None, reference)
+
+
+def _with_modalities(name: str, *modalities: str) -> Pipeline:
+    from wordbind.operators import Responder
+    from wordbind.pipelines.standard import concepts, segments_of
+
+    if name not in ("grounding", "tutor"):
+        raise WordbindError(f"only grounding and tutor take a --modality, not '{name}'")
+    if known := [each for each in modalities if each in INPUTS]:
+        raise WordbindError(f"{name} uses {known[0]} without --modality")
+    concept = concepts(**{each: segments_of(each) for each in modalities})
+    output = concept | Responder(name="reply") if name == "tutor" else concept
+    return Pipeline(output, name="+".join([name, *dict.fromkeys(modalities)]))
 
 
 def _execute(path: Path) -> dict[str, Any]:

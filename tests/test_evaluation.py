@@ -1,13 +1,15 @@
 import json
 
 import numpy as np
+import pyarrow.compute as pc
 import pytest
 import soundfile
 import synthetic
 
 from wordbind import WordbindError
-from wordbind.analysis import evaluate, score
-from wordbind.pipelines import grounding
+from wordbind.analysis import Repair, evaluate, score
+from wordbind.pipelines import grounding, tutor
+from wordbind.recordings import DEMO
 from wordbind.sinks import record
 from wordbind.sources import Clips, Recording
 from wordbind.sources.importers.labels import read_labels
@@ -83,3 +85,27 @@ def test_a_folder_for_each_word(cli, tmp_path):
     again = record(Clips(data, words=1, match="ann*"), tmp_path / "b")
     assert (again.path / "audio.parquet").read_bytes() == (tmp_path / "a/audio.parquet").read_bytes()
     assert cli("assemble", data / "up", "--out", tmp_path / "c").refused("no sound files")
+
+
+def test_a_lesson_that_the_stretch_cuts_is_not_scored(cli, tmp_path):
+    cli("cut", DEMO, "--start", 8.6, "--end", 31, "--out", tmp_path / "part")
+    model = grounding.run(Recording(DEMO, end=60)).model
+    lessons = [row for row in Recording(DEMO).labels().to_pylist() if row["stream"] == "concept"][1:4]
+    inside = [row["start"] + share * (row["end"] - row["start"]) for row in lessons for share in (0.1, 0.6)]
+    for source in [Recording(tmp_path / "part"), *(Recording(DEMO, start, start + 20) for start in inside)]:
+        labels = source.labels().filter(pc.field("stream") == "concept").drop_columns("stream")
+        scores = evaluate(grounding, source, labels, load=model, frozen=True).scores
+        assert [each.error for each in scores.values()] == [0, 0, 0]
+
+
+def test_recall_and_replies_are_scored_directly(cli):
+    printed = json.loads(cli("evaluate", "tutor", DEMO, "--json").out)
+    right = {"asked": 8, "error": 0, "wrong": 0, "unanswered": 0, "accepted": 0}
+    assert printed["concept"]["recall"] == printed["reply"]["recall"] == right
+    assert "unanswered" in cli("evaluate", "tutor", DEMO).out
+
+    model = tutor.run(Recording(DEMO, end=98)).model
+    forgetful = Repair(model).forget("word", 0).model
+    assert evaluate(tutor, Recording(DEMO, 98), load=forgetful, frozen=True).recalls["reply"].unanswered == 2
+    confused = Repair(model).merge("action", 0, 1).model
+    assert evaluate(tutor, Recording(DEMO, 98), load=confused, frozen=True).recalls["concept"].wrong == 2

@@ -6,10 +6,12 @@ import soundfile
 import synthetic
 
 from wordbind import Input, Model, Operator, Pipeline, Segment, Token, WordbindError, learned
-from wordbind.analysis import Repair
+from wordbind.analysis import Repair, report
 from wordbind.data.events import Revision
 from wordbind.operators import MotionGate
 from wordbind.pipelines import commands, grounding, liu_commands, thesis_grounding
+from wordbind.pipelines.catalogue import find
+from wordbind.sinks import Perform, record
 from wordbind.sources import Arrays, Recording
 
 both = pytest.mark.parametrize("pipeline", [grounding, thesis_grounding], ids=lambda pipeline: pipeline.name)
@@ -115,3 +117,83 @@ def test_a_file_for_each_segment(cli, session, tmp_path):
     first = min((tmp_path / "s/word/0-___x").iterdir())
     (clip, rate), whole = soundfile.read(first), next(Recording(session).read("audio")).values[:, 0]
     assert np.abs(clip).max() == pytest.approx(np.abs(whole[int(float(first.stem) * rate) :][: len(clip)]).max())
+
+
+def test_split_drop_and_unlink(cli, tmp_path):
+    merged = Repair(taught(grounding)).merge("word", 1, 0).merge("action", 1, 0).model
+    for takes in ((), (1, 4)):
+        mended = Repair(merged).split("word", 0, *takes).split("action", 0, 1, 4, 7).model
+        shown, recalled = answers(grounding, mended, frozen=False)
+        assert shown == recalled == [0, 3, 2]
+
+    taught(grounding).save(path := tmp_path / "m")
+    cli("repair", "split", path, "word", 0, 3)
+    cli("repair", "drop", path, "action", 1, 4)
+    cli("repair", "unlink", path, "word", 2, "action", 2)
+    assert [sorted(Repair(path).takes(*entry)) for entry in [("word", 0), ("word", 3), ("action", 1)]] == [
+        [0],
+        [3],
+        [1, 7],
+    ]
+    assert "word 3 3" in " ".join(cli("repair", "list", path, "--takes").out.split())
+    assert answers(grounding, path) == ([0, 1, 2], [0, 1, None])
+    assert 3 in grounding.run(synthetic.lessons([0] * 3), load=path).operators["word"].entries()
+    assert cli("repair", "drop", path, "word", 3, 3).refused("only one")
+    assert cli("repair", "drop", path, "word", 0, 1).refused("no take 1", "it has 0")
+    assert cli("repair", "split", path, "word", 0, 0).refused("must leave")
+    assert cli("repair", "unlink", path, "word", 0, "action", 1).refused("never came together")
+    assert cli("repair", "unlink", path, "word", 0, "word", 1).refused("no step")
+
+
+OWN_LEARNER = """
+import numpy as np
+from wordbind import Exemplar, Learner, Movement, Operator, Pipeline, Token, learned
+from wordbind.operators import Concepts, Lexicon, OverlapSynchronizer, Responder
+from wordbind.pipelines import standard
+
+
+class WidestAxis(Operator[Movement, Token], Learner):
+    paths: dict[int, list[np.ndarray]] = learned(dict)
+
+    def open(self):
+        return self.facts.but(origin=self.name)
+
+    def process(self, movement):
+        axis = int(np.ptp(movement.raw[:, self.facts.source.group("position")], axis=0).argmax())
+        if not self.frozen:
+            self.paths.setdefault(axis, []).append(np.array(movement.raw))
+        return Token.of(movement, axis if axis in self.paths else None)
+
+    def entries(self):
+        return {axis: len(paths) for axis, paths in self.paths.items()}
+
+    def exemplars(self, symbol):
+        return [Exemplar(*each) for each in enumerate(self.paths[symbol])]
+
+    def forget(self, symbol):
+        del self.paths[symbol]
+
+
+class Ours(Lexicon):
+    pass
+
+
+word, action = standard.utterances | Ours(name="word"), standard.movements | WidestAxis(name="action")
+pipeline = Pipeline((word, action) | OverlapSynchronizer() | Concepts(name="concept") | Responder(name="reply"))
+"""
+
+
+def test_a_users_learner_is_listed_repaired_reported_and_acted_from(cli, tmp_path):
+    (file := tmp_path / "own.py").write_text(OWN_LEARNER)
+    recording, model = record(synthetic.lessons([0, 1, 2] * 2), tmp_path / "r").path, tmp_path / "m"
+    cli("replay", file, recording, "--save", model)
+    assert not cli("repair", "forget", model, "action", 1, "--pipeline", file).status
+    assert not cli("repair", "name", model, "word", 2, "up", "--pipeline", file).status
+    assert cli("repair", "merge", model, "action", 0, 2, "--pipeline", file).refused("a WidestAxis cannot merge")
+    listed = " ".join(cli("repair", "list", model, "--pipeline", file).out.split())
+    assert "word 2 up 2 action 0 2 action 2 2 concept 0 concept 2" in listed
+
+    told, words = [], Arrays(audio=(synthetic.sound([(1, 1), (3, 2)], 5), synthetic.RATE), hand=synthetic.path([], 5))
+    find(str(file)).run(words, load=model, frozen=True, sinks=[Perform(tell=told.append)])
+    assert [line.partition(",")[0] for line in told] == ["would perform action 2"]
+    assert {"action-0", "action-2"} <= set(report(find(str(file)), Recording(recording)).figures)

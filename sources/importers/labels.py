@@ -34,8 +34,8 @@ def read_labels(
 
 
 def within(labels: pa.Table, start: float, end: float) -> list[dict[str, Any]]:
-    """The labels whose middle lies in a stretch."""
-    return [row for row in labels.to_pylist() if start <= (row["start"] + row["end"]) / 2 <= end]
+    """The labels that lie in a stretch, wholly or in part."""
+    return [row for row in labels.to_pylist() if row["end"] >= start and row["start"] <= end]
 
 
 def moved(labels: pa.Table, seconds: float) -> pa.Table:

@@ -201,3 +201,11 @@ def test_a_take_that_shows_more_is_kept_even_by_a_group_of_copies():
     for columns in (3, 3, 3, 10, 10):
         lexicon.learn(take, np.zeros((5, columns)))
     assert sorted(each.raw.shape[1] for each in lexicon.entry(0).takes) == [3, 3, 10]
+
+
+def test_waiting_retires_nothing_that_was_paired_or_repeated():
+    tutor, lexicon = Tutor(), Lexicon(patience=1)
+    tutor.teach(lexicon, [10, 10, 11])
+    lexicon.keep(lexicon.learn(tutor.take(12)).take)
+    tutor.teach(lexicon, [0, 1] * 100)
+    assert ([entry.heard for entry in lexicon.entries()], lexicon.retired) == ([2, 1, 100, 100], 1)
