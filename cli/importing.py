@@ -17,7 +17,7 @@ FILE = click.Path(path_type=Path)
 
 
 @click.command("import")
-@click.option("--audio", type=FILE, help="WAV, FLAC, Ogg or MP3.")
+@click.option("--audio", type=FILE, help="WAV, FLAC, Ogg, MP3, m4a, or a video.")
 @click.option("--joints", type=FILE, help="CSV: time and a column for each joint.")
 @click.option("--torso", type=FILE, help="CSV: time and 3 angles.")
 @click.option("--hand", type=FILE, help="CSV: time,x,y,z, and perhaps qx,qy,qz,qw and gripper.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordbind.data.blocks import Series, Sound
+from wordbind.data.dropouts import Dropouts
 from wordbind.data.events import Mark
 from wordbind.data.facts import Facts, Side
 from wordbind.data.kinds import INPUTS, kind_of
@@ -71,6 +73,10 @@ class Arrays(Stored):
         self.end = len(samples) / rate
 
     def _add(self, block: Series, stream: str, facts: Facts) -> None:
+        dropouts = Dropouts(facts)
+        if len((kept := dropouts.remove(block)).times) and dropouts.count:
+            logging.getLogger("wordbind").warning("%s: %s", stream, dropouts)
+            block = kept
         check_values(facts, np.fmax.reduce(np.abs(block.values)))
         check_orientation(facts, block.values, block.times)
         self.facts[stream], self.items[stream] = facts.but(rate=typical_rate(block.times)), [block]

@@ -1,5 +1,6 @@
 """A labelled session, assembled from a data set with a folder for each word."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from wordbind.sources.importers.sound_file import AudioFile
 from wordbind.sources.streams import sound_facts
 from wordbind.storage.format import LABELS
 
-SUFFIXES = {".wav", ".flac", ".ogg", ".opus", ".mp3"}
+SUFFIXES = {".wav", ".flac", ".ogg", ".opus", ".mp3", ".m4a", ".aac", ".aif", ".aiff", ".webm", ".mp4", ".mov"}
 LEAD, PAUSES = 2.0, (1.0, 1.8)  # seconds before the first clip, and after each
 LEVEL, NOISE = 0.05, 0.0015  # the root mean square of a clip, and of the noise throughout: 30 dB apart
 FADE = 0.01  # seconds
@@ -42,6 +43,9 @@ class Clips(Stored):
         chosen = [list(found.values())[place] for place in rng.permutation(len(found))[:words]]
         paths = [each[place] for each in chosen for place in rng.permutation(len(each))[:takes]]
         self.files = [AudioFile(paths[place]) for place in rng.permutation(len(paths))]
+        for file in self.files:
+            for remark in file.remarks:
+                logging.getLogger("wordbind").warning("%s: %s", file.path, remark)
         self.rate = int(max(file.facts.rate for file in self.files))
         slots = [file.end + rng.uniform(*PAUSES) for file in self.files]
         self.onsets = np.rint(np.cumsum([LEAD, *slots]) * self.rate).astype(int)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,7 @@ class Files(Stored):
         offsets: The seconds into the recording at which a stream's file begins.
 
     Attributes:
-        assumptions: What had to be assumed or left out, as sentences for the user.
+        assumptions: What had to be assumed, as sentences for the user. Whatever is left out is logged as a warning.
     """
 
     def __init__(
@@ -75,9 +76,9 @@ class Files(Stored):
         self._files = {stream: _open(paths[stream], stream, units(stream), side, hardware) for stream in ordered(paths)}
         self._aligned = align({stream: (file.first, file.end) for stream, file in self._files.items()}, offsets or {})
         self.assumptions = list(self._aligned.notes)
-        self.assumptions += [
-            f"{paths[name]}: {remark}" for name, file in self._files.items() for remark in file.remarks
-        ]
+        for stream, file in self._files.items():
+            for remark in file.remarks:
+                logging.getLogger("wordbind").warning("%s: %s", paths[stream], remark)
         self.facts = {stream: file.facts for stream, file in self._files.items()}
         self.end = max(
             float(np.ceil(round((f.end - self._aligned.zeros[s]) * 1e6, 3))) / 1e6 for s, f in self._files.items()

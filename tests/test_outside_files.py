@@ -56,3 +56,17 @@ def test_real_hand_logs(path):
     events = actions.run(Files(hand=path))["action"].to_pylist()
     assert len(events) == (2 if path.name.endswith("9") else 1)
     assert all(event["end"] - event["start"] < 10 for event in events)
+
+
+@found("formats/odd/*.[mfw][pl4a][3av]*")
+def test_sound_with_no_true_length(path):
+    source = Files(audio=path)
+    assert source.end == pytest.approx(126, abs=1.1)
+    symbols = words.run(source)["word"]["symbol"]
+    assert (len(symbols), len(symbols.unique())) == (28, 4)
+
+
+@found("formats/odd/zeros_*.csv")
+def test_rows_of_zeros(path):
+    symbols = actions.run(Files(joints=path))["action"]["symbol"]
+    assert (len(symbols), len(symbols.unique())) == (28, 4)

@@ -30,6 +30,10 @@ class Health:
             self.warn(f"{item.detail} has stopped arriving at {item.start:.1f} s; the rest goes on until it is back")
         elif isinstance(item, Mark) and item.kind == "gap":
             self.warn(f"{item.detail} has a gap of {item.end - item.start:.2f} s, from {item.start:.1f} s")
+        elif isinstance(item, Mark) and item.kind == "zeros":
+            self.warn(
+                f"{item.detail} gives rows of zeros at {item.start:.1f} s; such rows are no poses, and are left out"
+            )
 
     def _listen(self, sound: Sound) -> None:
         size, time = np.abs(sound.values), sound.index / sound.rate

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from wordbind.data.blocks import Block, Sound, rows_before
+from wordbind.data.blocks import Block, Series, Sound, rows_before
+from wordbind.data.dropouts import Dropouts
 from wordbind.data.events import Mark
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
@@ -47,6 +48,7 @@ class Multiplexer:
         self.lost_since: dict[str, float] = {}
         self._pending: dict[str, deque[Any]] = {name: deque() for name in facts}
         self._cutters = {name: Cutter(name, facts[name], partial(_oldest, self._pending[name])) for name in facts}
+        self._dropouts = {name: Dropouts(facts[name], live=True) for name in self.tracks}
         self._samples = 0
         self._last_marks = dict.fromkeys(facts, 0.0)
         self._demonstrating = False
@@ -70,6 +72,8 @@ class Multiplexer:
                 blocks += self._missing_sound(block.index)
                 self._samples += len(block.values)
             blocks.append(block)
+        if blocks and isinstance(blocks[0], Series):
+            blocks = self._without_dropouts(stream, type(blocks[0]).join(blocks))
         self._settle_blocks(stream, blocks)
 
     def mark(self, kind: str, detail: str, start: float, end: float, stream: str = "marks") -> None:
@@ -102,6 +106,13 @@ class Multiplexer:
                     stamps = None if self.clock else packet.stamps
                     time = self.session_time(packet.arrival) if stamps is None else float(stamps[row])
                     self.mark("began" if down else "ended", "", time, time, "episodes")
+
+    def _without_dropouts(self, stream: str, block: Series) -> list[Series]:
+        dropouts = self._dropouts[stream]
+        before, block = dropouts.count, dropouts.remove(block)
+        if dropouts.count and not before:
+            self.mark("zeros", stream, self.until, self.until)
+        return [block] if len(block.times) else []
 
     def _due(self, track: Track, moment: float) -> float:
         wait = LOST_WAIT if track.stream in self.lost_since else WAIT + track.span if track.reached else START_WAIT

@@ -70,4 +70,5 @@ class Pushed(Feed):
     def _check(self, values: np.ndarray, stamps: np.ndarray | None) -> None:
         if values.shape[1:] != (len(self.facts.columns),):
             raise WordbindError(f"rows must have shape (n, {len(self.facts.columns)}), not {values.shape}")
-        check_orientation(self.facts, values, stamps)
+        posed = values.any(axis=1)  # the session leaves out rows of zeros
+        check_orientation(self.facts, values[posed], None if stamps is None else stamps[posed])

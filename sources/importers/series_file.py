@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wordbind.data.blocks import Hand, Joints, Series, Touch
+from wordbind.data.dropouts import Dropouts
 from wordbind.data.facts import Facts, Side
 from wordbind.data.kinds import kind_of
 from wordbind.errors import WordbindError, blaming
@@ -38,6 +39,7 @@ class SeriesFile:
         seconds = size_of(TIME, table.units[0], units.time)
         self._divisors = np.array([seconds, *units.divisors(self.facts, table.units[1:])])
         times, last, largest = self._survey()
+        self.remarks += [str(self._dropouts)] if self._dropouts.count else []
         self.first, self.facts = float(times[0]), self.facts.but(rate=typical_rate(times))
         self.end = last + 1 / self.facts.rate
         with blaming(path):
@@ -86,7 +88,7 @@ class SeriesFile:
         return times, last, largest
 
     def _read(self) -> Iterator[Series]:
-        latest = -np.inf
+        latest, self._dropouts = -np.inf, Dropouts(self.facts)
         for rows in self._table.rows():
             rows = rows[np.isfinite(rows[:, 0])] / self._divisors
             if not len(rows):
@@ -99,4 +101,6 @@ class SeriesFile:
                     f"{self.path}: the time goes back from {before:.15g} to {after:.15g}; sort or split it"
                 )
             latest = times[-1]
-            yield self._kind(times=times, values=np.where(np.isinf(rows[:, 1:]), np.nan, rows[:, 1:]))
+            block = self._kind(times=times, values=np.where(np.isinf(rows[:, 1:]), np.nan, rows[:, 1:]))
+            if len((block := self._dropouts.remove(block)).times):
+                yield block

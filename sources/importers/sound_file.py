@@ -1,55 +1,115 @@
-"""Sound from a WAV, FLAC, Ogg or MP3 file."""
+"""Sound from any file that FFmpeg decodes, video included. Its length is counted, never taken from a header."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+import av
 import numpy as np
-import soundfile
 
 from wordbind.data.blocks import Sound
-from wordbind.errors import WordbindError
+from wordbind.display.text import counted, duration
+from wordbind.errors import WordbindError, blaming
 from wordbind.sources.arrays import as_sound
-from wordbind.sources.importers.padded_wav import PaddedWav
+from wordbind.sources.importers.wav_header import WavHeader
 from wordbind.sources.streams import sound_facts
 
 BATCH = 1 << 18  # values at a time
-DEPTHS = {"PCM_S8": 8, "PCM_U8": 8, "PCM_16": 16, "ULAW": 16, "ALAW": 16, "PCM_24": 24, "PCM_32": 32}
+DEPTHS = {"u8": 8, "s16": 16, "s32": 32}
+GAP = 0.1  # seconds by which a frame's stamp may be late, before the sound counts as having a hole
+ESTIMATED = {"mp3", "aac", "wav"}  # formats whose stated length may be a guess
 
 
 class AudioFile:
     """It has no clock: it runs from `first`, which is 0, to `end` seconds."""
 
     first = 0.0
-    remarks: Sequence[str] = ()
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        with self._opened() as file:
-            self.facts = sound_facts(file.samplerate, file.channels, DEPTHS.get(file.subtype))
-            self._padded = PaddedWav.recognise(path)
-            self.end: float = (self._padded or file).frames / file.samplerate
-        if not self.end:
-            raise WordbindError(f"{path} holds no sound")
+        self.path, self.remarks = path, list[str]()
+        with path.open("rb") as file:
+            self._wav = WavHeader.read(file)
+        self._damaged, samples, layouts = 0, 0, {}
+        with self._opened() as stream:
+            for index, frame in self._frames(stream):
+                layouts[frame.sample_rate, frame.layout.nb_channels] = frame.format.packed.name
+                samples = index + frame.samples
+            stated = stream.container.format.name not in ESTIMATED and stream.duration
+            declared, tracks = float((stated or 0) * stream.time_base), len(stream.container.streams.audio)
+        if len(layouts) != 1:
+            raise WordbindError(f"{path} {'changes its rate or its channels midway' if layouts else 'holds no sound'}")
+        (rate, channels), kind = layouts.popitem()
+        with blaming(path):
+            self.facts = sound_facts(rate, channels, DEPTHS.get(kind))
+        self.end: float = samples / rate
+        if self._wav and self._wav.cut_short:
+            declared = self.end * self._wav.declared / self._wav.present
+        self._remark(declared, tracks)
 
     def blocks(self) -> Iterator[Sound]:
-        index = 0
-        for samples in self._samples(max(1, BATCH // len(self.facts.columns))):
-            yield as_sound(samples, self.facts.rate, index)
-            index += len(samples)
+        first, reached, parts = 0, 0, list[np.ndarray]()
+        with self._opened() as stream:
+            for index, frame in self._frames(stream):
+                if parts and (index > reached or (reached - first) * len(self.facts.columns) >= BATCH):
+                    yield self._sound(parts, first)
+                    parts = []
+                first, reached = first if parts else index, index + frame.samples
+                samples = frame.to_ndarray()
+                parts.append(samples.T if frame.format.is_planar else samples.reshape(frame.samples, -1))
+        yield self._sound(parts, first)
 
-    def _samples(self, batch: int) -> Iterator[np.ndarray]:
-        if self._padded:
-            yield from self._padded.samples(batch)
-            return
-        with self._opened() as file:
-            while len(samples := file.read(batch, "int16" if self.facts.depth == 16 else "float32")):
-                yield samples
+    def _remark(self, declared: float, tracks: int) -> None:
+        if (self._wav and self._wav.cut_short) or declared > self.end + GAP:
+            self.remarks.append(f"it is cut short: {duration(self.end)} are there, of {duration(declared)}")
+        elif self._damaged:
+            self.remarks.append(f"leaving out {counted(self._damaged, 'damaged packet')} of sound")
+        if tracks > 1:
+            self.remarks.append(f"taking the first of its {tracks} sound tracks")
+
+    def _sound(self, parts: list[np.ndarray], index: int) -> Sound:
+        samples = np.concatenate(parts)
+        if samples.dtype == np.uint8:
+            samples = (samples ^ 0x80).view(np.int8)
+        elif self._wav and self._wav.shift:
+            samples <<= self._wav.shift
+        return as_sound(samples, self.facts.rate, index)
+
+    def _frames(self, stream: Any) -> Iterator[tuple[int, Any]]:
+        """Each with the number of its first sample."""
+        index, zero, self._damaged = 0, None, 0
+        left = self._wav.present if self._wav and self._wav.raw else None
+        for packet in stream.container.demux(stream):
+            if left is not None:  # bare samples would run on into whatever follows them
+                packet, left = av.Packet(bytes(packet)[:left]), max(left - packet.size, 0)
+                if not packet.size:
+                    return
+            try:
+                frames = stream.decode(packet)
+            except av.InvalidDataError:
+                self._damaged += 1
+                continue
+            for frame in frames:
+                if frame.pts is not None and frame.time_base:
+                    zero = frame.time if zero is None else zero
+                    stamped = round((frame.time - zero) * frame.sample_rate)
+                    index = stamped if stamped - index > GAP * frame.sample_rate else index
+                yield index, frame
+                index += frame.samples
 
     @contextmanager
-    def _opened(self) -> Iterator[soundfile.SoundFile]:
+    def _opened(self) -> Iterator[Any]:
+        wav, options = self._wav, {"protocol_whitelist": "file"}  # a playlist may name addresses
+        if wav and wav.raw:
+            options |= {"sample_rate": str(wav.rate), "ch_layout": f"{wav.channels}C"}
+            options |= {"skip_initial_bytes": str(wav.offset)}
+        elif wav:
+            options |= {"max_size": str(1 << 16), "ignore_length": str(int(wav.understated))}
         try:
-            with soundfile.SoundFile(self.path) as file:
-                yield file
-        except soundfile.LibsndfileError as error:
-            raise WordbindError(f"{self.path} cannot be read as sound: {error.error_string}") from error
+            name = f"file:{self.path}"
+            with av.open(name, format=wav.raw if wav else None, options=options) as container:
+                if not container.streams.audio:
+                    raise WordbindError(f"{self.path} holds no sound")
+                yield container.streams.audio[0]
+        except av.FFmpegError as error:
+            raise WordbindError(f"{self.path} cannot be read as sound: {error.strerror}") from error
