@@ -25,6 +25,7 @@ from wordbind.runtime.source import Source, Stored
 from wordbind.sinks.recording import refuse_if_occupied, stretch, stretch_labels
 from wordbind.sources.episodes import episode_spans
 from wordbind.sources.streams import BRACKETED_UNIT
+from wordbind.storage.formulas import escaped_table
 
 LARGEST_WAV = 2**32 - 2**16  # bytes, beyond which it takes RF64's header
 
@@ -46,16 +47,16 @@ def export(source: Stored, folder: StrPath, progress: Callable[[float], object] 
                 csv.write_csv(pa.table({"start": spans[:, 0], "end": spans[:, 1]}), draft / "episodes.csv")
             else:
                 port = Port(kind_of(stream, facts), _headed(facts))
-                with csv.CSVWriter(draft / f"{stream}.csv", as_table([], port).schema) as writer:
+                with csv.CSVWriter(draft / f"{stream}.csv", escaped_table(as_table([], port)).schema) as writer:
                     for item in items:
-                        writer.write(as_table([item], port))
+                        writer.write(escaped_table(as_table([item], port)))
         if (labels := stretch_labels(source)) is not None:
-            csv.write_csv(labels, draft / "labels.csv")
+            csv.write_csv(escaped_table(labels), draft / "labels.csv")
     return sorted(Path(folder).iterdir())
 
 
 def export_segments(pipeline: Pipeline, source: Stored, folder: StrPath, **run: Any) -> list[Path]:
-    """Run a pipeline, and write each sound to `folder/STREAM/SYMBOL/START.wav` and each movement to START.csv."""
+    """Run a pipeline, and write each sound to `folder/STREAM/SYMBOL/START.wav` and any other to START.csv."""
     with _new(Path(folder)) as draft:
         pipeline.run(source, sinks=[_Segments(draft), *run.pop("sinks", ())], **run)
     return sorted(filter(Path.is_file, Path(folder).rglob("*")))
@@ -82,7 +83,7 @@ class _Segments(Sink):
                 file.write(segment.raw)
         else:
             rows = Hand(times=np.linspace(segment.start, segment.end, len(segment.raw)).round(6), values=segment.raw)
-            csv.write_csv(as_table([rows], Port(Hand, facts)), folder / f"{segment.start:09.3f}.csv")
+            csv.write_csv(escaped_table(as_table([rows], Port(Hand, facts))), folder / f"{segment.start:09.3f}.csv")
 
 
 def _headed(facts: Facts) -> Facts:
@@ -105,7 +106,14 @@ def _new(folder: Path) -> Iterator[Path]:
         yield draft
 
 
-def _wav(path: Path, facts: Facts, seconds: float) -> soundfile.SoundFile:
+@contextmanager
+def _wav(path: Path, facts: Facts, seconds: float) -> Iterator[soundfile.SoundFile]:
     width, subtype = (2, "PCM_16") if facts.depth and facts.depth <= 16 else (4, "FLOAT")
     header = "WAV" if seconds * facts.rate * len(facts.columns) * width < LARGEST_WAV else "RF64"
-    return soundfile.SoundFile(path, "w", round(facts.rate), len(facts.columns), subtype, format=header)
+    try:
+        with soundfile.SoundFile(path, "w", round(facts.rate), len(facts.columns), subtype, format=header) as file:
+            yield file
+    except (soundfile.LibsndfileError, AssertionError):  # it asserts that every sample was written, and gives no cause
+        with path.open("ab") as again:  # so the system is made to give it
+            again.write(bytes(1 << 20))
+        raise

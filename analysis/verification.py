@@ -2,7 +2,6 @@
 
 import filecmp
 from dataclasses import dataclass
-from importlib.metadata import version
 from io import StringIO
 from itertools import zip_longest
 from json import loads
@@ -14,6 +13,7 @@ from wordbind.pipelines.catalogue import built_in, find, split_reference
 from wordbind.sinks import JsonLines
 from wordbind.sources import Recording
 from wordbind.storage.format import EVENTS, PIPELINE_FILE, STARTING_MODEL, LiveRun
+from wordbind.version import version
 
 
 @dataclass(frozen=True)
@@ -49,23 +49,30 @@ def verify(recording: Recording, pipeline: Pipeline | None = None) -> Verdict:
     run = recording.manifest.run
     if run is None:
         raise WordbindError(f"{recording.path} holds no live run to compare with; `wordbind live` makes those")
-    pipeline = pipeline or _original(recording, run)
-    pipeline = pipeline.set({key: value for key, value in run.parameters.items() if key in pipeline.parameters()})
-    model = recording.path / STARTING_MODEL if run.loaded else None
-    text = StringIO()
-    pipeline.run(recording, sinks=[JsonLines(text)], tap=run.tap, load=model, frozen=run.frozen, collect=False)
-    # The last piece of a split is empty, or a line that a crash cut short.
-    live, replayed = ((recording.path / EVENTS).read_text().split("\n")[:-1], text.getvalue().splitlines())
     notes = []
+    if run.version != version():
+        notes.append(f"It was recorded by another version of wordbind, {run.version}; this is {version()}.")
+    try:
+        replayed = _replay(recording, run, pipeline or _original(recording, run))
+    except WordbindError as error:
+        raise WordbindError(". ".join([str(error), *notes])) from error
+    # The last piece of a split is empty, or a line that a crash cut short.
+    live = (recording.path / EVENTS).read_text().split("\n")[:-1]
     if recording.manifest.duration is None:
         notes.append("The session did not end cleanly, so it is compared as far as its events were written.")
         replayed = replayed[: len(live)]
-    if run.version != version("wordbind"):
-        notes.append(f"It was run by wordbind {run.version}, and this is {version('wordbind')}.")
     for agreed, pair in enumerate(zip_longest(live, replayed)):
         if pair[0] != pair[1]:
             return Verdict(agreed, *pair, notes)
     return Verdict(len(live), None, None, notes)
+
+
+def _replay(recording: Recording, run: LiveRun, pipeline: Pipeline) -> list[str]:
+    pipeline = pipeline.set({key: value for key, value in run.parameters.items() if key in pipeline.parameters()})
+    model = recording.path / STARTING_MODEL if run.loaded else None
+    text = StringIO()
+    pipeline.run(recording, sinks=[JsonLines(text)], tap=run.tap, load=model, frozen=run.frozen, collect=False)
+    return text.getvalue().splitlines()
 
 
 def _original(recording: Recording, run: LiveRun) -> Pipeline:

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -29,8 +30,16 @@ COMMANDS = [demo, devices, import_, info, live, perform, record, replay, verify]
 COMMANDS += [assemble, cut, evaluate, export, repair, report, sweep]
 
 
+def _version(context: click.Context, _: object, wanted: bool) -> None:
+    if wanted:
+        from wordbind.version import version
+
+        click.echo(f"wordbind, version {version()}")
+        context.exit()
+
+
 @click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="wordbind")
+@click.option("--version", is_flag=True, is_eager=True, expose_value=False, callback=_version, help="Show the version.")
 def wordbind() -> None:
     """A robot learns words, movements and what joins them, online and without labels.
 
@@ -40,6 +49,9 @@ def wordbind() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     _set_up()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name that the console cannot show is no reason to stop
+            stream.reconfigure(errors="backslashreplace")
     try:
         sys.exit(wordbind.main(arguments, "wordbind", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -48,10 +60,10 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(error.format_message(), error.exit_code)
     except click.Abort:
         _fail("interrupted", 130)
-    except (WordbindError, OSError) as error:
+    except (WordbindError, OSError, MemoryError) as error:
         if os.environ.get("WORDBIND_TRACEBACK"):
             raise
-        _fail(str(error), 1)
+        _fail(_reason(error), 1)
 
 
 @cache
@@ -71,6 +83,12 @@ def _set_up() -> None:
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(f"{'note' if record.levelno < logging.WARNING else 'warning'}: {record.getMessage()}")
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    return f"there is not enough memory. {error}".strip() if isinstance(error, MemoryError) else str(error)
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -81,7 +81,7 @@ def live(
     status = Status(_greeting(folder), devices.assumption)
     counter = EventCounter(bool(options.log))
     saves = [Autosave(folder / MODEL)] if folder else []
-    saves += [Autosave(options.save, replace=options.continues())] if options.save else []
+    saves += [Autosave(options.save)] if options.save else []
     replies = any(step.kind is Reply for step in chosen.graph.steps.values())
     if (move or speaker) and not replies:
         raise WordbindError(f"'{chosen.name}' neither moves nor speaks; `tutor` does")

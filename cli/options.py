@@ -68,10 +68,10 @@ class RunOptions:
     def arguments(self) -> dict[str, Any]:
         """For `Pipeline.run`. Whatever can be refused is refused here, before the work starts."""
         from wordbind.sources import Recording
-        from wordbind.state.model import Model, check_destination
+        from wordbind.state.model import Model
 
         if self.save:
-            check_destination(self.save)
+            reserve_model(self.save)
         note_if_blank(self.frozen, self.load)
         prime = self.prime and (Recording(self.prime) if self.prime.is_dir() else Model.load(self.prime))
         return {"tap": self.tap, "load": self.load, "prime": prime, "frozen": self.frozen, "collect": False}
@@ -92,11 +92,16 @@ class RunOptions:
     def keep(self, model: Model) -> None:
         """Save the model, if that was asked for."""
         if self.save:
-            announce_saved(self.save, model.save(self.save, replace=self.continues()))
+            announce_saved(self.save, model.save(self.save))
 
-    def continues(self) -> bool:
-        """Whether the model is saved where it was loaded from."""
-        return bool(self.load and self.save and self.load.resolve() == self.save.resolve())
+
+def reserve_model(path: Path) -> None:
+    """From before a model is loaded until the command ends, so that no two commands undo each other."""
+    from wordbind.files import writing
+    from wordbind.state.model import check_destination
+
+    check_destination(path)
+    click.get_current_context().with_resource(writing(path))
 
 
 def note_if_blank(frozen: bool, load: Path | None) -> None:

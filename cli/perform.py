@@ -25,6 +25,7 @@ def perform(
     from wordbind import Model, analysis
     from wordbind.arms import kinematics_of
     from wordbind.files import atomically, keep_earlier, require_suffix
+    from wordbind.storage.formulas import escaped_table
 
     require_suffix(out, ".csv")
     pose = [click.FLOAT(number) for number in start.split(",")] if start else None
@@ -33,6 +34,6 @@ def perform(
     arm = kinematics_of(Facts(side=side, hardware=hardware)) if hardware else None
     table = analysis.perform(Model.load(model), action, joints, pose, arm)
     with atomically(out) as draft:
-        csv.write_csv(table, draft, csv.WriteOptions(quoting_header="none"))
+        csv.write_csv(escaped_table(table), draft, csv.WriteOptions(quoting_header="none"))
         earlier = keep_earlier(out, draft)
     click.echo(f"Wrote {table['time'][-1].as_py():.1f} s of action {action} to {out}{displaced(earlier)}")

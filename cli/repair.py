@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from wordbind.cli.options import PATH, announce_saved, bundled
+from wordbind.cli.options import PATH, announce_saved, bundled, reserve_model
 
 if TYPE_CHECKING:
     from wordbind.analysis import Repair
@@ -28,8 +29,11 @@ class Subject:
 
         return Repair(self.model, find(self.pipeline) if self.pipeline else None)
 
-    def save(self, repaired: Repair) -> None:
-        model, path = repaired.model, self.out or self.model
+    def change(self, how: Callable[[Repair], Repair]) -> None:
+        path = self.out or self.model
+        if self.model.is_file():  # or else loading it says what is wrong
+            reserve_model(path)
+        model = how(self.opened()).model
         earlier = model.save(path)
         click.echo(model)
         announce_saved(path, earlier)
@@ -73,7 +77,7 @@ def list_(model: Path, pipeline: str | None, takes: bool) -> None:
 @click.argument("name")
 def name(subject: Subject, step: str, entry: str, name: str) -> None:
     """Give an entry a name, which its events then carry."""
-    subject.save(subject.opened().name(step, entry, name))
+    subject.change(lambda model: model.name(step, entry, name))
 
 
 @repair.command()
@@ -83,7 +87,7 @@ def name(subject: Subject, step: str, entry: str, name: str) -> None:
 @click.argument("into")
 def merge(subject: Subject, step: str, entry: str, into: str) -> None:
     """Make two entries one, under the second's symbol."""
-    subject.save(subject.opened().merge(step, entry, into))
+    subject.change(lambda model: model.merge(step, entry, into))
 
 
 @repair.command()
@@ -92,7 +96,7 @@ def merge(subject: Subject, step: str, entry: str, into: str) -> None:
 @click.argument("entry")
 def forget(subject: Subject, step: str, entry: str) -> None:
     """Drop an entry."""
-    subject.save(subject.opened().forget(step, entry))
+    subject.change(lambda model: model.forget(step, entry))
 
 
 @repair.command()
@@ -102,7 +106,7 @@ def forget(subject: Subject, step: str, entry: str) -> None:
 @click.argument("takes", metavar="[TAKE]...", type=int, nargs=-1)
 def split(subject: Subject, step: str, entry: str, takes: tuple[int, ...]) -> None:
     """Move some takes to a new entry: those given, or else those that differ most."""
-    subject.save(subject.opened().split(step, entry, *takes))
+    subject.change(lambda model: model.split(step, entry, *takes))
 
 
 @repair.command()
@@ -112,7 +116,7 @@ def split(subject: Subject, step: str, entry: str, takes: tuple[int, ...]) -> No
 @click.argument("take", type=int)
 def drop(subject: Subject, step: str, entry: str, take: int) -> None:
     """Forget one take. `list --takes` gives their numbers."""
-    subject.save(subject.opened().drop(step, entry, take))
+    subject.change(lambda model: model.drop(step, entry, take))
 
 
 @repair.command()
@@ -123,4 +127,4 @@ def drop(subject: Subject, step: str, entry: str, take: int) -> None:
 @click.argument("other_entry")
 def unlink(subject: Subject, step: str, entry: str, other_step: str, other_entry: str) -> None:
     """Forget that two entries go together."""
-    subject.save(subject.opened().unlink(step, entry, other_step, other_entry))
+    subject.change(lambda model: model.unlink(step, entry, other_step, other_entry))

@@ -41,7 +41,7 @@ def own_stderr() -> Iterator[None]:
     if sys.stderr is not sys.__stderr__ or os.environ.get("WORDBIND_TRACEBACK"):
         yield
         return
-    with os.fdopen(os.dup(2), "w", buffering=1) as ours, redirect_stderr(ours), silence:
+    with os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace") as ours, redirect_stderr(ours), silence:
         yield
 
 

@@ -32,4 +32,5 @@ from .live.session import Live as Live
 from .pipeline import Pipeline as Pipeline
 from .runtime.result import Result as Result
 from .runtime.sink import Sink as Sink
+from .runtime.source import Stored as Stored
 from .state.model import Model as Model

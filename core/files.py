@@ -1,35 +1,57 @@
 """Writing files so that a failure leaves what was there before."""
 
+import errno
 import filecmp
+import glob
 import os
 import re
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from wordbind.errors import WordbindError
+from wordbind.locks import SUFFIX, InUseError, reserved
 
 StrPath = str | os.PathLike[str]
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:
-    """Give a hidden path beside `path` at which to make a file or a folder, and move that into place on success."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
-    try:
-        yield draft
-        for file in filter(Path.is_file, [draft, *draft.rglob("*")]):
-            with file.open("r+b") as written:
-                os.fsync(written)
-        draft.replace(path)
-    finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        draft.unlink(missing_ok=True)
+    """Give a hidden path beside `path` at which to make a file or a folder, and move that into place on success.
+
+    It is on the disk by then, so whatever it was made from may be deleted.
+    """
+    with writing(path):
+        draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+        try:
+            yield draft
+            for written in [*draft.rglob("*"), draft]:
+                _sync(written)
+            draft.replace(path)
+            _sync(path.parent)
+        except OSError as error:
+            if error.errno not in NO_ROOM:
+                raise
+            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
+        finally:
+            _remove(draft)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Keep other processes from writing `path`, and clear away the drafts that killed ones left in its folder."""
+    for lock in path.parent.glob(f".*{SUFFIX}"):
+        with suppress(InUseError, OSError), reserved(target := path.parent / lock.name[1 : -len(SUFFIX)]) as first:
+            if first:
+                _clear_drafts(target)
+    with reserved(path) as first:
+        if first:
+            _clear_drafts(path)
+        yield
 
 
 def keep_earlier(path: Path, draft: Path) -> Path | None:
@@ -37,7 +59,10 @@ def keep_earlier(path: Path, draft: Path) -> Path | None:
     if not has_content(path) or filecmp.cmp(path, draft, shallow=False):
         return None
     names = (path.with_name(f"{path.name}.{number}") for number in count(1))
-    return Path(shutil.copy2(path, next(name for name in names if not name.exists())))
+    backup = next(name for name in names if not name.exists())
+    with atomically(backup) as copy:
+        shutil.copy2(path, copy)
+    return backup
 
 
 def has_content(path: Path) -> bool:
@@ -71,4 +96,25 @@ def file_name(text: str) -> str:
 
 def occupied(folder: Path) -> bool:
     """Whether making a new folder here would destroy something."""
-    return any(folder.iterdir()) if folder.is_dir() else folder.exists()
+    return any(each.suffix != SUFFIX for each in folder.iterdir()) if folder.is_dir() else folder.exists()
+
+
+def _sync(path: Path) -> None:
+    if path.is_file():
+        with path.open("r+b") as file:
+            os.fsync(file)
+    elif os.name == "posix":  # Windows cannot sync a folder, nor can every network file system
+        with suppress(OSError), ExitStack() as opened:
+            opened.callback(os.close, folder := os.open(path, os.O_RDONLY))
+            os.fsync(folder)
+
+
+def _clear_drafts(path: Path) -> None:
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}"):
+        _remove(draft)
+
+
+def _remove(draft: Path) -> None:
+    if draft.is_dir():
+        shutil.rmtree(draft)
+    draft.unlink(missing_ok=True)

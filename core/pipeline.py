@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from contextlib import closing
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from copy import copy
 from itertools import repeat
 
@@ -61,20 +61,35 @@ class Pipeline(Dataflow):
             raise WordbindError(f"a chunk must be longer than 0 s, not {chunk}")
         collector = Collector()
         collector.streams = None if collect else ()
-        sinks, tap = [*sinks, collector], [tap] if isinstance(tap, str) else tap
+        with self.start(source, sinks=[*sinks, collector], tap=tap, load=load, prime=prime, frozen=frozen) as run:
+            with closing(source.ticks(run.wanted, repeat(chunk or source.chunk))) as ticks:
+                for tick in ticks:
+                    run.feed(tick)
+            run.finish()
+        return Result(collector.tables, run.model(), run.operators)
+
+    @contextmanager
+    def start(
+        self,
+        source: Source,
+        *,
+        sinks: Sequence[Sink],
+        tap: Collection[str],
+        load: Model | StrPath | None,
+        frozen: bool,
+        prime: Source | Model | None = None,
+    ) -> Iterator[Run]:
+        """A run with its source and sinks open, for the caller to feed and finish."""
         model = self._starting_model(load, prime)
-        pipeline = with_parameters_of(model, self) if model else self
+        pipeline, tap = with_parameters_of(model, self) if model else self, [tap] if isinstance(tap, str) else tap
         if isinstance(source, Live):
             warm_up(pipeline, source.streams)
         with source.opened():
             run = Run(pipeline, source.facts, start=source.start, sinks=sinks, tap=tap, model=model, frozen=frozen)
             for sink in sinks:
                 sink.attach(run, source)
-            with run, closing(source.ticks(run.wanted, repeat(chunk or source.chunk))) as ticks:
-                for tick in ticks:
-                    run.feed(tick)
-                run.finish()
-        return Result(collector.tables, run.model(), run.operators)
+            with run:
+                yield run
 
     def mermaid(self) -> str:
         """The graph as a Mermaid flowchart."""

@@ -7,12 +7,10 @@ Kernels are plain loops: one that calls numpy's arithmetic makes every run impor
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -31,29 +29,51 @@ def fast_kernel(function: Function) -> Function:
     return _compile(function, fastmath={"reassoc", "contract", "nsz"})
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's own loads its whole compiler before it looks, which takes longer than replaying ten minutes."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with suppress(OSError):
-            if (compiled := self._load_overload(sig, target_context)) is not None:
-                return compiled
-        _announce("compiling the inner loops, which takes some seconds, once for each installation")
-        return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # a full disk must not stop a run
-            super().save_overload(sig, data)
-
-
 def _compile(function: Function, fastmath: bool | set[str]) -> Function:
-    dispatcher = numba.njit(nogil=True, forceinline=True, error_model="numpy", fastmath=fastmath)(function)
+    jit = partial(numba.njit, nogil=True, forceinline=True, error_model="numpy", fastmath=fastmath)
+    dispatcher = jit()(function)
     try:
-        dispatcher._cache = _Cache(function)
+        if (quick := _quick_cache()) and hasattr(dispatcher, "_cache"):
+            dispatcher._cache = quick(function)
+        else:
+            dispatcher = jit(cache=True)(function)
     except RuntimeError:
         _announce("no folder for compiled code is writable, so each run compiles; set NUMBA_CACHE_DIR to one")
     return cast(Function, dispatcher)
+
+
+@cache
+def _quick_cache() -> Any:
+    """numba's own cache loads the whole compiler before it looks, which takes longer than replaying ten minutes.
+
+    This one rests on numba's private parts, so it is None if any has gone.
+    """
+    try:
+        from numba.core.caching import FunctionCache
+        from numba.core.runtime import rtsys
+
+        initialize, load, flush = rtsys.initialize, FunctionCache._load_overload, FunctionCache.flush
+    except (ImportError, AttributeError):
+        return None
+
+    class Cache(FunctionCache):  # type: ignore[misc]
+        def load_overload(self, sig: Any, target_context: Any) -> Any:
+            try:
+                initialize(target_context)
+                compiled = load(self, sig, target_context)
+            except Exception:  # a damaged file may raise anything, and compiling again always works
+                compiled = None
+                with suppress(OSError):
+                    flush(self)
+            if compiled is None:
+                _announce("compiling the inner loops, which takes some seconds, once for each installation")
+            return compiled
+
+        def save_overload(self, sig: Any, data: Any) -> None:
+            with suppress(Exception):  # neither a full disk nor a damaged index may stop a run
+                super().save_overload(sig, data)
+
+    return Cache
 
 
 @cache

@@ -1,5 +1,6 @@
 """Events for a person."""
 
+import sys
 from collections.abc import Callable, Collection, Mapping
 
 from wordbind.data.events import Command, Concept, Event, Remark, Reply, Revision, Symbol, Token
@@ -10,10 +11,16 @@ from wordbind.display.text import called
 from wordbind.runtime.sink import Sink
 
 
+def printed(line: str) -> None:
+    """With escapes for whatever the console cannot show."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(line.encode(encoding, "backslashreplace").decode(encoding))
+
+
 class Console(Sink):
     """Print a line for each event. Blocks are passed over."""
 
-    def __init__(self, streams: Collection[str] | None = None, show: Callable[[str], object] = print) -> None:
+    def __init__(self, streams: Collection[str] | None = None, show: Callable[[str], object] = printed) -> None:
         self.streams, self.show = streams, show
 
     def open(self, ports: Mapping[str, Port]) -> None:

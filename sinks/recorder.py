@@ -1,18 +1,18 @@
 """Recording a live session."""
 
 import io
+import os
 import shutil
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 from wordbind.data.events import Event
 from wordbind.data.item import Item
 from wordbind.data.port import Port
 from wordbind.errors import WordbindError
-from wordbind.files import StrPath, atomically, occupied
+from wordbind.files import StrPath, atomically
 from wordbind.live.session import Live
 from wordbind.runtime.run import Run
 from wordbind.runtime.sink import Sink
@@ -22,6 +22,7 @@ from wordbind.sinks.recording import refuse_if_occupied, stretch, write_stream
 from wordbind.sources.recording import Recording
 from wordbind.storage.format import EVENTS, MANIFEST, PIPELINE_FILE, STARTING_MODEL, LiveRun, Manifest
 from wordbind.storage.journal import entry, journal_path
+from wordbind.version import version
 
 
 class Recorder(Sink):
@@ -61,7 +62,9 @@ class Recorder(Sink):
             self._append(EVENTS, (as_json(stream, item, self.ports[stream]) + "\n").encode())
 
     def close(self) -> None:
-        self._files.close()
+        with self._files, suppress(OSError):
+            for file in self._open.values():
+                os.fsync(file)
         if not self.live.reached and all(not Path(file.name).stat().st_size for file in self._open.values()):
             self._discard()
         elif self.failure is None:
@@ -70,7 +73,7 @@ class Recorder(Sink):
             except OSError as error:
                 self.failure = error
         if self.failure:
-            raise WordbindError(f"recording stopped: {self.failure}. What came before is safe in {self.path}")
+            raise WordbindError(f"recording stopped: {self.failure.strerror}. What came before is safe in {self.path}")
 
     def _kept_run(self) -> LiveRun | None:
         if not self.keep_run:
@@ -79,8 +82,9 @@ class Recorder(Sink):
         if run.loaded:
             run.model().save(self.path / STARTING_MODEL)
         if pipeline.reference:
-            shutil.copyfile(pipeline.reference.rpartition(":")[0], self.path / PIPELINE_FILE)
-        how = (pipeline.parameters(), list(run.tap), run.loaded, run.frozen, version("wordbind"))
+            with atomically(self.path / PIPELINE_FILE) as draft:
+                shutil.copyfile(pipeline.reference.rpartition(":")[0], draft)
+        how = (pipeline.parameters(), list(run.tap), run.loaded, run.frozen, version())
         return LiveRun(pipeline.name, pipeline.reference, *how)
 
     def _append(self, name: str, content: bytes) -> None:
@@ -98,7 +102,7 @@ class Recorder(Sink):
             Path(file.name).unlink()
         for name in (MANIFEST, STARTING_MODEL, PIPELINE_FILE):
             (self.path / name).unlink(missing_ok=True)
-        if not occupied(self.path):
+        if not any(self.path.iterdir()):
             self.path.rmdir()
 
     def _compact(self) -> None:

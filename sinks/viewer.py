@@ -17,11 +17,13 @@ import numpy as np
 
 from wordbind.data.blocks import Block, Hand, Series, Sound
 from wordbind.data.events import Event, Mark, Notice, Remark, Revision, Segment, Token
+from wordbind.data.facts import POSITION
 from wordbind.data.item import Item
 from wordbind.data.port import Port
 from wordbind.display.text import called
 from wordbind.errors import WordbindError, require_extra
 from wordbind.files import StrPath, atomically, require_suffix
+from wordbind.models.arrays import Floats
 from wordbind.runtime.run import Run
 from wordbind.runtime.sink import Sink
 from wordbind.runtime.source import Source
@@ -30,6 +32,8 @@ from wordbind.sinks.console import describe
 TIMELINE = "time"
 INTERVAL = 0.1  # seconds of data that are sent at once
 ENVELOPE = 0.01  # seconds of sound to a peak
+LINES = 24  # columns; of more, such as an embedding's, the norm is drawn
+AXES = 0.05  # metres, of the hand's frame
 TRAIL, SPAN = 3.0, 20.0  # seconds in sight, of the hand's path and of the plots
 
 
@@ -54,6 +58,7 @@ class Viewer(Sink):
 
     def open(self, ports: Mapping[str, Port]) -> None:
         self._ports, self._closing = ports, ExitStack()
+        self._parts = {stream: _parts(stream, port) for stream, port in ports.items()}
         self._log = self._rr.RecordingStream("wordbind")
         if self.path:
             self._log.save(self._closing.enter_context(atomically(self.path)))
@@ -64,8 +69,13 @@ class Viewer(Sink):
         self._log.send_blueprint(self._layout())
         self._log.log("hand", self._rr.ViewCoordinates.RIGHT_HAND_Z_UP, static=True)
         for stream, port in ports.items():
-            if issubclass(port.kind, Series) and not issubclass(port.kind, Hand):
-                self._log.log(f"signals/{stream}", self._rr.SeriesLines(names=port.facts.columns), static=True)
+            for entity, place in self._parts[stream].items():
+                names = np.array(port.facts.columns)[place].tolist()
+                if entity.startswith("signals/") and issubclass(port.kind, Series):
+                    lines = self._rr.SeriesLines(names=names if len(names) <= LINES else ["norm"])
+                    self._log.log(entity, lines, static=True)
+                elif entity.endswith("/axes"):
+                    self._log.log(entity, self._rr.TransformAxes3D(AXES), static=True)
         for gate in self._gates:
             lines = self._rr.SeriesLines(names=["level", "threshold"], colors=[(150, 190, 240), (230, 90, 110)])
             self._log.log(f"levels/{gate}", lines, static=True)
@@ -74,7 +84,8 @@ class Viewer(Sink):
         if isinstance(item, Event):
             self._show(stream, item)
         elif isinstance(item, Block):
-            self._hold(f"{'hand' if isinstance(item, Hand) else 'signals'}/{stream}", item)
+            for entity, place in self._parts[stream].items():
+                self._hold(entity, item.but(values=item.values[:, place]))
 
     def advance(self, until: float) -> None:
         if until >= self._sent + INTERVAL:
@@ -112,10 +123,17 @@ class Viewer(Sink):
             block = _envelope(block) if isinstance(block, Sound) else block
             known = np.isfinite(block.values).all(axis=1)
             values, times = block.values[known], rr.TimeColumn(TIMELINE, duration=block.times[known])
-            if len(values) and isinstance(block, Hand):
-                self._log.send_columns(entity, [times], rr.Points3D.columns(positions=values[:, :3]))
-            elif len(values):
-                self._log.send_columns(entity, [times], rr.Scalars.columns(scalars=values))
+            if len(values):
+                self._log.send_columns(entity, [times], self._columns(entity, values))
+
+    def _columns(self, entity: str, values: Floats) -> Any:
+        if not entity.startswith("hand/"):
+            few = values if values.shape[1] <= LINES else np.linalg.norm(values, axis=1)
+            return self._rr.Scalars.columns(scalars=few)
+        if entity.endswith("/axes"):
+            position, orientation = np.hsplit(values, [len(POSITION.columns)])
+            return self._rr.Transform3D.columns(translation=position, quaternion=orientation)
+        return self._rr.Points3D.columns(positions=values)
 
     def _show(self, stream: str, event: Event) -> None:
         """A line of the log when it was decided, and a bar for as long as it lasted."""
@@ -134,18 +152,31 @@ class Viewer(Sink):
     def _layout(self) -> Any:
         views, since = self._rr.blueprint, self._rr.TimeRangeBoundary.cursor_relative
         axis = views.TimeAxis(view_range=self._rr.TimeRange(since(seconds=-SPAN), since(seconds=SPAN / 10)))
-        blocks = {name: port.kind for name, port in self._ports.items() if issubclass(port.kind, Block)}
-        plots = [f"signals/{name}" for name, kind in blocks.items() if not issubclass(kind, Hand)]
+        entities = [entity for parts in self._parts.values() for entity in parts]
+        plots = [entity for entity in entities if entity.startswith("signals/")]
         plots += [f"levels/{gate}" for gate in self._gates]
         left = [views.TimeSeriesView(origin=plot, name=plot.partition("/")[2], axis_x=axis) for plot in plots]
         right = [views.TextLogView(origin="log", name="log")]
-        if any(issubclass(kind, Hand) for kind in blocks.values()):
+        if any(entity.startswith("hand/") for entity in entities):
             trail = views.VisibleTimeRange(TIMELINE, start=since(seconds=-TRAIL), end=since())
             right.insert(0, views.Spatial3DView(origin="hand", name="hand", time_ranges=trail))
         events = views.StateTimelineView(origin="events", name="events", time_view=axis)
         panels = views.Vertical(*left, events, row_shares=[1] * len(left) + [2]), views.Vertical(*right)
         layout = views.Horizontal(*panels, column_shares=[3, 2])
         return views.Blueprint(layout, views.TimePanel(timeline=TIMELINE, state="collapsed"), collapse_panels=True)
+
+
+def _parts(stream: str, port: Port) -> dict[str, Any]:
+    """Where a stream of blocks is drawn, and which of its columns go there."""
+    if not issubclass(port.kind, Block):
+        return {}
+    position, orientation, gripper = map(port.facts.group, ("position", "orientation", "gripper"))
+    if not issubclass(port.kind, Hand) or (port.facts.groups and not position):
+        return {f"signals/{stream}": slice(None)}
+    parts: dict[str, Any] = {f"hand/{stream}": position or slice(len(POSITION.columns))}
+    if position and orientation:
+        parts[f"hand/{stream}/axes"] = np.r_[position, orientation]
+    return parts | ({f"signals/{stream}_gripper": gripper} if gripper else {})
 
 
 def _cuts(signature: tuple[Any, ...]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -76,6 +77,17 @@ class Manifest:
         document["streams"] = {name: _stated(facts) for name, facts in document["streams"].items()}
         with atomically(folder / MANIFEST) as draft:
             draft.write_text(json.dumps(document, indent=2) + "\n")
+
+
+def digest(folder: Path) -> str | None:
+    """Of a recording's streams and labels, or None if there is none here."""
+    if not (folder / MANIFEST).is_file():
+        return None
+    whole = hashlib.sha256()
+    for path in [folder / MANIFEST, *sorted(folder.glob("*.parquet")), *sorted(folder.glob("*.journal"))]:
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()
 
 
 def encode(stream: str, facts: Facts, items: Sequence[Any]) -> pa.Table:

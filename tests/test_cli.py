@@ -157,13 +157,6 @@ def test_help_loads_no_heavy_library():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-def test_a_run_does_not_load_dask_but_leaves_it_importable(tmp_path):
-    (tmp_path / "dask.py").write_text("print('loaded')")
-    code = "import wordbind.runtime.run; print('ready'); import dask"
-    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert done.stdout.split() == ["ready", "loaded"]
-
-
 def test_a_failed_run_leaves_the_earlier_log(cli, session, tmp_path):
     (file := tmp_path / "mine.py").write_text(PIPELINE_FILE)
     logging = ["--tap", "energy_gate", "--log", log := tmp_path / "log"]

@@ -11,7 +11,7 @@ import synthetic
 
 from wordbind import WordbindError
 from wordbind.analysis import evaluate, sweep
-from wordbind.pipelines import thesis_words
+from wordbind.pipelines import thesis_words, words
 from wordbind.pipelines.catalogue import find
 from wordbind.sinks import record
 from wordbind.sources import Recording
@@ -127,3 +127,24 @@ def test_text_is_not_swept_letter_by_letter(session):
 def test_freezing_nothing_is_pointed_out(cli, session, tmp_path):
     swept = cli("sweep", "actions", session, "--frozen", "--workers", 0, "--out", tmp_path / "table.parquet")
     assert "--frozen without --load" in swept.err
+
+
+def test_rows_go_with_the_recording_that_they_came_from(tmp_path):
+    def run(*names):
+        pending = []
+        table = sweep(
+            words,
+            [tmp_path / name for name in names],
+            out=tmp_path / "s.parquet",
+            workers=0,
+            progress=lambda done, total: pending.append(total - done),
+        )
+        return table["word.events"].to_pylist(), pending[0]
+
+    for name, kinds in (("a", [0]), ("b", [0, 1])):
+        record(synthetic.lessons(kinds), tmp_path / name)
+    assert run("a", "b") == ([1, 2], 2)
+    shutil.rmtree(tmp_path / "b")
+    record(synthetic.lessons([0, 1, 0]), tmp_path / "b")
+    assert run("a") == ([1], 0)
+    assert run("a", "b") == ([1, 3], 1)

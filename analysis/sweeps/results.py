@@ -1,5 +1,6 @@
 """A sweep's table on disk, which is whole at every moment."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,13 +10,16 @@ import pyarrow.parquet as pq
 
 from wordbind.errors import WordbindError
 from wordbind.files import atomically
+from wordbind.storage.format import digest
 
 Row = dict[str, Any]
-MARK = b"wordbind.sweep"
+MARK, RECORDINGS = b"wordbind.sweep", b"wordbind.recordings"
 
 
 class ResultsTable:
     """The rows so far, in the order of the plan. Rows of an earlier, different plan stay, after them.
+
+    The rows of a recording that has changed since are dropped.
 
     Args:
         plan: For each run, the columns that tell it from the others.
@@ -25,6 +29,7 @@ class ResultsTable:
     def __init__(self, path: Path | None, plan: Sequence[Row], fingerprint: str) -> None:
         self.path, self.fingerprint, self.keys = path, fingerprint.encode(), list(plan[0])
         self.plan = {self._key(run): run for run in plan}
+        self.digests = {name: digest(Path(name)) for name in {run["recording"] for run in plan}} if path else {}
         self.rows = {self._key(row): row for row in self._earlier(path)} if path and path.exists() else {}
 
     def pending(self) -> list[Row]:
@@ -36,7 +41,8 @@ class ResultsTable:
         self.rows |= {self._key(run): run | {"failure": None} | figures for run, figures in finished}
         if self.path:
             with atomically(self.path) as draft:
-                pq.write_table(self.table().replace_schema_metadata({MARK: self.fingerprint}), draft)
+                about = {MARK: self.fingerprint, RECORDINGS: json.dumps(self.digests)}
+                pq.write_table(self.table().replace_schema_metadata(about), draft)
 
     def table(self) -> pa.Table:
         rows = [self.rows[key] for key in self.plan | self.rows if key in self.rows]
@@ -58,4 +64,7 @@ class ResultsTable:
             raise WordbindError(
                 f"{path} is from a sweep with other code, settings or grid columns; choose another name"
             )
-        return list(table.to_pylist())
+        then = json.loads(table.schema.metadata[RECORDINGS])
+        # The rows of a recording that is gone are still true of what it was.
+        self.digests = {name: digest(Path(name)) or then[name] for name in then.keys() - self.digests} | self.digests
+        return [row for row in table.to_pylist() if self.digests[row["recording"]] == then[row["recording"]]]

@@ -7,7 +7,6 @@ import json
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -24,6 +23,7 @@ from wordbind.pipeline import Pipeline
 from wordbind.state.compatibility import check_pipeline
 from wordbind.state.model import Model
 from wordbind.storage.format import Manifest
+from wordbind.version import version
 
 MOST_RUNS = 100_000
 
@@ -46,7 +46,8 @@ def sweep(
     Args:
         grid: The values to try for each STEP.PARAMETER.
         seeds: Each is given to every step that has a `seed`.
-        out: A Parquet file that is kept up to date. Runs that it holds already are not made again, unless they failed.
+        out: A Parquet file that is kept up to date. Runs that it holds already are not made again, unless they failed
+            or their recording has changed.
         workers: Processes of a local Dask cluster; None is one a core. 0 runs here, one by one, without Dask.
         scheduler: The address of a Dask cluster to use instead. Its workers need the recordings at the same paths.
         load, frozen: As for `Pipeline.run`.
@@ -100,7 +101,7 @@ def _plan(paths: list[Path], axes: dict[str, list[Any]], seeds: Iterable[int] | 
 
 def _fingerprint(trial: Trial, varied: list[str]) -> str:
     files = [(name, content.hex()) for name, content in trial.code.files] if trial.code else []
-    shared = [version("wordbind"), trial.pipeline.name, files, trial.settings, sorted(varied), trial.frozen]
+    shared = [version(), trial.pipeline.name, files, trial.settings, sorted(varied), trial.frozen]
     return hashlib.sha256(
         json.dumps([shared, to_plain(trial.load)], default=lambda array: array.tobytes().hex()).encode()
     ).hexdigest()

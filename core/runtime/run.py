@@ -68,6 +68,7 @@ class Run:
         self._steps: dict[str, StepNode] = {}
         self._audience: dict[str, list[Receiver]] = {}
         self._open_sinks = ExitStack()
+        self._failures: list[Exception] = []
         for name in self._edges:
             if name in self.inputs:
                 self._add(
@@ -96,7 +97,7 @@ class Run:
         with ExitStack() as opened:
             for sink, ports in zip(self.sinks, wanted, strict=True):
                 sink.open(ports)
-                opened.callback(sink.close)
+                opened.callback(self._close, sink)
                 for stream in ports:
                     self._audience.setdefault(stream, []).append(sink)
             self._open_sinks = opened.pop_all()
@@ -104,6 +105,16 @@ class Run:
 
     def __exit__(self, *_: object) -> None:
         self._open_sinks.close()
+        if len(self._failures) > 1:  # a full disk stops several sinks, and each has lost something else
+            raise WordbindError("; and ".join(map(str, self._failures))) from self._failures[0]
+        if self._failures:
+            raise self._failures[0]
+
+    def _close(self, sink: Receiver) -> None:
+        try:
+            sink.close()
+        except (WordbindError, OSError) as error:
+            self._failures.append(error)
 
     def feed(self, tick: Tick) -> None:
         for name, stream in zip(self.inputs, self.wanted, strict=True):

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import heapq
 import math
-import sys
 import traceback
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import count
 from operator import attrgetter
-from typing import Any, cast
+from typing import Any
 
 from wordbind.data.blocks import Block
 from wordbind.data.events import Event, Notice, Revision, Token, Underway
@@ -22,15 +21,8 @@ from wordbind.data.item import Item
 from wordbind.dsl.join import Join, ManyJoin
 from wordbind.dsl.operator import Operator
 from wordbind.errors import StepError, WordbindError
+from wordbind.runtime.streamz_core import Stream
 from wordbind.state.model import pass_on_name
-
-# streamz imports Dask wherever that is installed, which takes half a second, for a part that is not used here.
-_hide_dask = sys.modules.setdefault("dask", cast(Any, None)) is None
-try:
-    import streamz
-finally:
-    if _hide_dask:
-        del sys.modules["dask"]
 
 DIGITS = 6  # event times are whole microseconds
 _WAKING_ORDER = attrgetter("alarm", "label")
@@ -75,16 +67,16 @@ class Agenda:
             self.run(math.nextafter(self._heap[0][0], math.inf))
 
 
-class _Listeners(list[streamz.Stream]):
+class _Listeners(list[Stream]):
     """In place of streamz's weak set, which would let them go, and is slow to step through."""
 
     add = list.append
 
 
-class _Listener(streamz.Stream):  # type: ignore[misc]
+class _Listener(Stream):  # type: ignore[misc]
     """Like streamz's own sink, which would enter a global set and keep its whole pipeline alive."""
 
-    def __init__(self, upstream: streamz.Stream, receive: Callable[[Any], None]) -> None:
+    def __init__(self, upstream: Stream, receive: Callable[[Any], None]) -> None:
         super().__init__(upstream)
         self.receive = receive
 
@@ -106,7 +98,7 @@ class Node:
     def __init__(self, label: str, kind: type[Item], agenda: Agenda) -> None:
         self.label, self.kind, self.agenda = label, kind, agenda
         self.watchers: list[Callable[[Underway], None]] = []
-        self._stream = streamz.Stream()
+        self._stream = Stream()
         self._stream.downstreams = _Listeners()
 
     def listen(self, receive: Callable[[Any], None]) -> None:

@@ -82,10 +82,13 @@ class Model:
         """
         path = Path(path).resolve()
         check_destination(path)
-        with atomically(path) as draft:
-            with draft.open("wb") as file:
-                write_archive(file, {"format": FORMAT, "model": to_plain(self)})
-            return None if replace else keep_earlier(path, draft)
+        try:
+            with atomically(path) as draft:
+                with draft.open("wb") as file:
+                    write_archive(file, {"format": FORMAT, "model": to_plain(self)})
+                return None if replace else keep_earlier(path, draft)
+        except OSError as error:
+            raise WordbindError(f"the model could not be saved to {path}: {error.strerror or error}") from error
 
     def __str__(self) -> str:
         return "\n".join(f"{name}: {step}" for name, step in self.steps.items())

@@ -15,6 +15,7 @@ from wordbind.sources.importers.headings import Heading
 from wordbind.sources.importers.sheet import Sheet
 from wordbind.sources.units import TIME, Units, size_of
 from wordbind.storage.format import LABELS
+from wordbind.storage.formulas import unescaped
 
 TRACK = re.compile(r"-?[\d.,]+\t-?[\d.,]+\s")
 
@@ -58,7 +59,9 @@ def _csv(path: Path, units: Units, needed: Sequence[str]) -> list[dict[str, Any]
             if name in ("start", "end"):
                 cells[name] = sheet.numbers(text, columns[name].place) / size_of(TIME, columns[name].unit, units.time)
             elif name == "stream":
-                cells[name] = [stream.lower() or None for stream in cells[name]]
+                cells[name] = [unescaped(stream).lower() or None for stream in cells[name]]
+            else:
+                cells[name] = list(map(unescaped, cells[name]))
         rows += [dict(zip(cells, row, strict=True)) for row in compress(zip(*cells.values(), strict=True), filled)]
     return rows
 

@@ -14,6 +14,7 @@ from pyarrow import csv as arrow_csv
 from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats
 from wordbind.sources.units import SPELLINGS
+from wordbind.storage.formulas import unescaped
 
 HEAD = 100  # lines in which the header is looked for
 LONGEST_LINE = 1 << 20
@@ -45,7 +46,7 @@ class Sheet:
             )
         # A title may hold the header's words too, but no row of numbers comes straight after it.
         line, self.separator = max(found, key=lambda each: _numeric(_filled(head, each[0] + 1, each[1])[:1]))
-        self.names, self._skipped = _cells(head[line], self.separator), line + 1
+        self.names, self._skipped = list(map(unescaped, _cells(head[line], self.separator))), line + 1
         while not self.names[-1]:
             self.names.pop()
         below = _cells("".join(head[line + 1 : line + 2]), self.separator)

@@ -8,7 +8,7 @@ from wordbind.analysis import export
 from wordbind.data.facts import GRIPPER, ORIENTATION, POSITION
 from wordbind.models.robots.icub import JOINTS
 from wordbind.recordings import DEMO
-from wordbind.sinks import Recorder, record
+from wordbind.sinks import Recorder, Viewer, record
 from wordbind.sources import Arrays, Files, Pushed, Recording
 
 TIMES = np.arange(40) / 20
@@ -152,7 +152,7 @@ def test_joints_are_an_icubs_only_if_something_says_so(table, tmp_path):
     assert {(facts.hardware, facts.columns) for facts in icubs} == {("2", JOINTS)}
 
 
-def test_columns_that_are_left_out_get_a_note(table, cli, tmp_path):
+def test_columns_that_are_left_out_get_a_warning(table, cli, tmp_path):
     path = table("x,y,z,speed,quality", POSE[:, :5])
     assert "leaving out speed, quality" in cli("import", "--hand", path, "--out", tmp_path / "r").err
 
@@ -179,3 +179,11 @@ def test_episodes_are_kept_cut_and_exported(table, cli, tmp_path):
 def test_bad_episodes_name_the_cause(spans, cause):
     with pytest.raises(WordbindError, match=cause):
         Arrays(hand=(TIMES, POSE), episodes=spans)
+
+
+def test_the_view_shows_a_pose_and_an_embedding(tmp_path):
+    reader = pytest.importorskip("rerun.chunk").RrdReader
+    source = Arrays(hand=(TIMES, POSE), object=(TIMES, numbers(500)))
+    Pipeline(Input("hand"), Input("object")).run(source, sinks=[Viewer(tmp_path / "a.rrd")], collect=False)
+    shown = {str(each.entity_path): each.num_rows for each in reader(tmp_path / "a.rrd").stream() if not each.is_static}
+    assert shown == {"/hand/hand": 40, "/hand/hand/axes": 40, "/signals/hand_gripper": 40, "/signals/object": 36}
