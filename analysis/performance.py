@@ -1,16 +1,18 @@
 """A learned action as a path of the hand, or of an arm's joints."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
+from wordbind.analysis.learners import open_learners
 from wordbind.arms import demonstrations, kinematics_of, scale
 from wordbind.data.facts import GRIPPER, ORIENTATION, POSITION, Facts
-from wordbind.data.plain import from_plain
+from wordbind.dsl.dataflow import Dataflow
+from wordbind.dsl.learner import Learner
 from wordbind.errors import WordbindError, unknown
 from wordbind.models.arrays import Floats
-from wordbind.models.lexicon import Lexicon
 from wordbind.models.motion.generation import RATE, UnsafeError, approach, generate, grasps
 from wordbind.models.motion.trajectory import Trajectory
 from wordbind.models.planning import plan
@@ -19,6 +21,8 @@ from wordbind.state.model import Model
 
 REST = 1.0  # seconds of stillness at either end, so that a table can be imported and recognised as it is
 FARTHEST = 100  # metres
+LARGEST = 1e4  # of a joint, in any unit
+NARROWEST = 0.2  # the least that a gripper's range is taken for, so that its noise is no grasp
 
 
 def perform(
@@ -27,6 +31,7 @@ def perform(
     joints: bool = False,
     start: Sequence[float] | None = None,
     arm: Kinematics | None = None,
+    pipeline: Dataflow | None = None,
 ) -> pa.Table:
     """An action at 100 rows a second: `time`, the hand's `x`, `y`, `z`, and its orientation and gripper if shown.
 
@@ -34,10 +39,11 @@ def perform(
         action: Its symbol or its name.
         joints: Give the arm's joints instead, as they were taught, within its limits and the default caps on speed.
             An arm without kinematics always gives these.
-        start: Where the arm is now: its joints, or else x, y and z.
+        start: Where the arm is now: the table's columns, or just x, y and z.
         arm: For a model that was taught by the hand alone, the arm whose joints to give.
+        pipeline: Where a learner of your own is defined.
     """
-    facts, shown, others = _demonstrations(model, str(action))
+    facts, shown, others = _demonstrations(model, str(action), pipeline)
     taught = kinematics_of(facts)
     if taught and arm and taught != arm:
         raise WordbindError("the model was taught with an arm's joints, and gives no other arm's")
@@ -52,7 +58,7 @@ def perform(
     pose = None if start is None else np.append(_start(start, columns), (arm.home / factors)[len(columns) :]) * factors
     if not units:  # no cap on speed has any meaning
         movement = generate(shown, facts.rate)
-        return _table((movement if pose is None else _from(Trajectory.of(joints=pose[None]), movement)).joints, columns)
+        return _table((movement if pose is None else _from(movement.like(pose[None]), movement)).joints, columns)
     try:
         planned = plan(arm, shown, facts.rate, others=others, start=pose, by_hand=True)
     except UnsafeError as error:
@@ -60,35 +66,49 @@ def perform(
     return _table((planned.angles / factors)[:, : len(columns)], columns)
 
 
-def _demonstrations(model: Model, action: str) -> tuple[Facts, list[Trajectory], list[Trajectory]]:
+def _demonstrations(
+    model: Model, action: str, pipeline: Dataflow | None
+) -> tuple[Facts, list[Trajectory], list[Trajectory]]:
     """The facts of the movements, the demonstrations of an action, and those of every action."""
-    lexicons = (step for step in model.steps.values() if step.operator == "Lexicon")
-    step = next(
-        (step for step in lexicons if step.facts.source.units == "m" or step.facts.source.group("joints")), None
+    for name, learner in open_learners(model, pipeline).items():
+        facts = learner.facts.source
+        moves = facts.columns[: len(POSITION.columns)] == POSITION.columns or facts.group("joints")
+        if not (isinstance(learner, Learner) and moves):
+            continue
+        signals = {str(symbol): learner.signals(symbol) for symbol in learner.entries()}
+        if not any(signals.values()):
+            continue
+        known = {called: signals[symbol] for symbol, called in model.steps[name].names.items() if symbol in signals}
+        if not (known := known | signals).get(action):
+            raise unknown("action", action, known)
+        everything = [signal for each in signals.values() for signal in each]
+        return facts, demonstrations(known[action], facts), demonstrations(everything, facts)
+    raise WordbindError(
+        f"the model of '{model.pipeline}' keeps no movements; `actions`, `grounding` and `tutor` do, "
+        "and a learner of your own needs --pipeline"
     )
-    if step is None:
-        raise WordbindError(
-            f"the model of '{model.pipeline}' keeps no movements; `actions`, `grounding` and `tutor` do"
-        )
-    entries, facts = from_plain(step.state["model"], Lexicon).entries(), step.facts.source
-    known = {entry.name: entry for entry in entries if entry.name} | {str(entry.symbol): entry for entry in entries}
-    if action not in known:
-        raise unknown("action", action, known)
-    everything = [signal for entry in entries for signal in entry.signals()]
-    return facts, demonstrations(known[action].signals(), facts), demonstrations(everything, facts)
 
 
 def _path(shown: list[Trajectory], rate: float, start: Sequence[float] | None) -> pa.Table:
     groups = (POSITION, ORIENTATION, GRIPPER)
-    path = generate([each.only(*(group.name for group in groups)) for each in shown], rate)
+    shown = [each.only(*(group.name for group in groups)) for each in shown]
+    widest = max(np.abs(each.gripper).max(initial=NARROWEST) for each in shown)  # a hand's gripper has any unit
+    path = generate([replace(each, gripper=each.gripper / widest) for each in shown], rate)
+    path = replace(path, gripper=path.gripper * widest)
+    columns = [column for group in groups if group.name in path.parts for column in group.columns]
     if start is not None:
-        position = _start(start, POSITION.columns, FARTHEST)[None]
-        path = _from(Trajectory.of(**path[:1].parts | {"position": position}), path)
-    return _table(path.rows, [column for group in groups if group.name in path.parts for column in group.columns])
+        given = _start(start, columns if len(start) == len(columns) else POSITION.columns)
+        pose = np.append(given, path.rows[0, len(given) :])[None]
+        with np.errstate(invalid="ignore", divide="ignore"):
+            here = path.like(pose)
+        if not (np.isfinite(here.rows).all() and np.abs(here.position).max() < FARTHEST):
+            raise WordbindError("the start must be a position in metres, and any orientation a unit quaternion")
+        path = _from(here, path)
+    return _table(path.rows, columns)
 
 
-def _start(start: Sequence[float], columns: Sequence[str], largest: float = 1e5) -> Floats:
-    if len(start) != len(columns) or not (np.abs(start) < largest).all():
+def _start(start: Sequence[float], columns: Sequence[str]) -> Floats:
+    if len(start) != len(columns) or not (np.abs(start) < LARGEST).all():
         raise WordbindError(f"the start must be {len(columns)} numbers: {', '.join(columns)}")
     return np.array(start, np.float64)
 

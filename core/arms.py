@@ -1,8 +1,13 @@
 """An arm and its movements, from what a stream or a model says of them."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,18 +19,47 @@ from wordbind.models.motion.trajectory import Trajectory
 from wordbind.models.robots.icub import ARM_PORT
 from wordbind.models.robots.kinematics import JointSpace, Kinematics
 
+if TYPE_CHECKING:
+    from wordbind.models.robots.urdf_arm import URDFArm
+
+JOINT = " joint"
+"""Follows the name of a joint where the hand has a column of that name too, as "gripper" often is."""
 POSES = [(POSITION,), (POSITION, GRIPPER), (POSITION, ORIENTATION), (POSITION, ORIENTATION, GRIPPER)]
 """The columns that a hand may have, without any joints."""
 
 
 def kinematics_of(facts: Facts) -> Kinematics | None:
     """For the facts of a stream of joints, or of the signal that a learner keeps. None if that is a hand alone."""
-    try:
+    with _explained():
+        if facts.urdf:
+            return _urdf_arm(facts.urdf, facts.tip, tuple(name.removesuffix(JOINT) for name in facts.columns))
         if facts.hardware:
             return Arm(facts.side or "right", facts.hardware, with_fingers=set(ARM_PORT) <= set(facts.columns))
-    except ValueError as error:
-        raise WordbindError(str(error)) from error
     return None if facts.group("position") or facts.units == "m" else JointSpace(facts.columns)
+
+
+def described(facts: Facts, urdf: str | bytes, tip: str | None = None) -> Facts:
+    """The facts of a stream of joints, with what they need of their URDF. Without a `tip` it must be of one arm."""
+    from wordbind.models.robots.urdf import reduced
+
+    with _explained():
+        arm = _urdf_arm(reduced(urdf), tip, facts.columns)
+    if missing := [name for name in arm.joints if name not in facts.columns]:
+        strange = ", ".join(name for name in facts.columns if name not in arm.tree.joints)
+        raise WordbindError(
+            (f"the URDF has no joint {strange}, and " if strange else "")
+            + f"'{arm.tip}' is moved by {', '.join(missing)}, of which there are no readings"
+        )
+    if facts.units not in ("deg", "rad"):
+        raise WordbindError("a URDF needs joints whose unit is known; add --angle-unit rad or deg")
+    return facts.but(urdf=arm.urdf, tip=arm.tip, hardware=None)
+
+
+def unused(facts: Facts) -> list[str]:
+    """The joints of a stream that are no part of the arm that its URDF describes."""
+    arm = _urdf_arm(facts.urdf, facts.tip, facts.columns)
+    used = {name for name, joint in arm.tree.joints.items() if joint.mimic.joint in arm.joints}
+    return [name for name in facts.columns if name not in used]
 
 
 def scale(arm: Kinematics, units: str) -> Floats:
@@ -37,6 +71,21 @@ def demonstrations(signals: Iterable[Floats], facts: Facts) -> list[Trajectory]:
     """An entry's raw signals by group, given the facts of its learner's signal."""
     arm = kinematics_of(facts)
     return [_by_group(signal, facts, arm) for signal in signals]
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise WordbindError(str(error)) from error
+
+
+@lru_cache(maxsize=8)
+def _urdf_arm(urdf: str, tip: str | None, measured: tuple[str, ...]) -> URDFArm:
+    from wordbind.models.robots.urdf_arm import URDFArm  # most runs need no XML parser
+
+    return URDFArm(urdf, tip, measured)
 
 
 def _by_group(signal: Floats, facts: Facts, arm: Kinematics | None) -> Trajectory:

@@ -7,11 +7,13 @@ import numpy as np
 
 from wordbind.models.arrays import Floats
 from wordbind.models.kinematics import Arm
-from wordbind.models.motion.generation import RATE, REACH, UnsafeError, approach, generate, grasps, slowed, strays
+from wordbind.models.motion.generation import RATE, REACH, UnsafeError, generate, grasps, slowed, strays
+from wordbind.models.motion.routes import route, straight
 from wordbind.models.motion.trajectory import Trajectory, fullest
 from wordbind.models.robots.inverse_kinematics import solve
-from wordbind.models.robots.kinematics import Kinematics, nearest_turn
+from wordbind.models.robots.kinematics import Kinematics
 from wordbind.models.robots.rotations import turn
+from wordbind.models.robots.wrapping import nearest_turn
 
 TOLERANCE = 0.002  # metres by which the hand may miss its path
 TURN_TOLERANCE = 8.0  # degrees by which it may miss its orientation, which few joints or narrow limits often force
@@ -82,12 +84,19 @@ def plan(
     near = np.append(shown[0].joints[0], arm.home[shown[0].joints.shape[1] :]) if start is None else start
     shown = [_on(arm, each, near) for each in shown]
     movement = _reached(arm, generate(shown, rate), limits)
+    if strays(movement, shown):
+        raise UnsafeError(f"the hand would be over {100 * REACH:.0f} cm from wherever it was shown")
     if start is not None:
-        way = approach(Trajectory.traced(arm, start[None]).only(*movement.parts), movement[:1])
-        movement = Trajectory.traced(arm, way.joints).only(*movement.parts).then(movement)
-    visited = (_on(arm, each, near) for each in (*demonstrations, *others) if each.joints.size or by_hand)
-    if strays(movement, shown) and strays(movement, list(visited)):
-        raise UnsafeError(f"the hand would be over {100 * REACH:.0f} cm from wherever it was shown; bring it to rest")
+        way: Trajectory | None = straight(arm, start, movement.joints[0])
+        if way and strays(way, shown):
+            visited = [_on(arm, each, near) for each in (*demonstrations, *others) if each.joints.size or by_hand]
+            way = route(arm, start, movement.joints[0], visited, limits)
+        if way is None:
+            raise UnsafeError(
+                f"on its way to the start the hand would be over {100 * REACH:.0f} cm from wherever it was shown; "
+                "guide it nearer"
+            )
+        movement = way.only(*movement.parts).then(movement)
     movement = _within(caps, movement)
     _require_reached(arm, movement)
     angles = np.clip(movement.joints, *limits.T)  # smoothing cannot leave the limits, but its rounding can

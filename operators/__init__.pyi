@@ -19,6 +19,7 @@ from .learners.lexicon import Lexicon as Lexicon
 from .learners.lvq import LVQ as LVQ
 from .learners.vocabulary import Vocabulary as Vocabulary
 from .motion.kinematics import ICubKinematics as ICubKinematics
+from .motion.kinematics import URDFKinematics as URDFKinematics
 from .motion.motion_gate import MotionGate as MotionGate
 from .motion.path_features import PathFeatures as PathFeatures
 from .signal.signal_gate import SignalGate as SignalGate

@@ -18,6 +18,7 @@ from wordbind.operators import (
     Responder,
     SignalGate,
     TouchGate,
+    URDFKinematics,
     VoiceFeatures,
 )
 
@@ -33,7 +34,11 @@ sounds = (
 )
 utterances = (sounds, marks) | NotOwn(name="not_own_voice") | ClickFilter() | VoiceFeatures()
 
-palm = Either((Input("joints"), Input("torso", optional=True)) | ICubKinematics(name="kinematics"), Input("hand"))
+palm = Either(
+    (Input("joints"), Input("torso", optional=True)) | ICubKinematics(name="kinematics"),
+    Input("joints") | URDFKinematics(name="urdf"),
+    Input("hand"),
+)
 movements = (palm | MotionGate(slowest=0.004), marks) | NotOwn(name="not_own_movement") | PathFeatures()
 
 push = Input("touch", optional=True) | TouchGate(name="push")

@@ -14,6 +14,7 @@ from wordbind.operators import (
     OverlapSynchronizer,
     PhoneClassifier,
     Resampler,
+    URDFKinematics,
 )
 
 word = (
@@ -28,7 +29,11 @@ word = (
     | HMMClusterer(7, threshold=-1.8, step=0.001, first_passes=60, passes=20, name="word")
 )
 
-palm = Either((Input("joints"), Input("torso", optional=True)) | ICubKinematics(name="kinematics"), Input("hand"))
+palm = Either(
+    (Input("joints"), Input("torso", optional=True)) | ICubKinematics(name="kinematics"),
+    Input("joints") | URDFKinematics(name="urdf"),
+    Input("hand"),
+)
 action = (
     palm
     | MotionGate(rate=25, whole_pose=False)

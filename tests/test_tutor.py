@@ -94,8 +94,8 @@ def test_a_performed_action_is_recognised_as_itself(session, cli, tmp_path, stre
 
 
 def test_perform_starts_where_the_hand_is(taught, session):
-    rest = list(perform(taught, 0).to_pylist()[0].values())[1:]
-    path = np.column_stack(perform(taught, 0, start=np.add(rest, 0.05)).columns[1:])
+    rest = list(perform(taught, 0).to_pylist()[0].values())[1:4]
+    path = np.column_stack(perform(taught, 0, start=np.add(rest, 0.05)).columns[1:4])
     np.testing.assert_allclose(path[[0, -1]], [np.add(rest, 0.05), rest], atol=0.003)
     assert np.abs(np.diff(path, 2, axis=0)).max() * RATE**2 < 10
     with pytest.raises(WordbindError, match="keeps no movements"):

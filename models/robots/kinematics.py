@@ -38,7 +38,7 @@ class Kinematics(Protocol):
     @property
     def home(self) -> Floats:
         """The posture to stay near where none was demonstrated."""
-        return np.asarray(np.nan_to_num(self.limits, posinf=0, neginf=0).mean(axis=1))
+        return middle(self.limits)
 
     def closure(self, joints: Floats) -> Floats:
         """The gripper from 0, open, to 1, closed: `(n, 1)`, or `(n, 0)` without one."""
@@ -60,17 +60,6 @@ class JointSpace(Kinematics):
         return self.names
 
 
-def nearest_turn(kinematics: Kinematics, joints: Floats, near: Floats) -> Floats:
-    """Undo the wrapping of hinges at 360 degrees, in a movement `(n, k)` of the first k joints.
-
-    Of the whole turns that may then be added, take those that start it closest to `near`. If that would leave
-    the limits, take those that centre it in them.
-    """
-    count = joints.shape[1]
-    hinges, (low, high) = ~kinematics.sliders[:count], kinematics.limits[:count].T
-    joints = joints - 360 * hinges * np.round(np.diff(joints, axis=0, prepend=joints[:1]) / 360).cumsum(axis=0)
-    least, most = joints.min(axis=0), joints.max(axis=0)
-    centred = np.round((np.nan_to_num([low, high], posinf=0, neginf=0).sum(axis=0) - least - most) / 720)
-    turns = np.round((near[:count] - joints[0]) / 360)
-    inside = (low <= least + 360 * turns) & (most + 360 * turns <= high)
-    return np.asarray(joints + 360 * hinges * np.where(inside, turns, centred))
+def middle(limits: Floats) -> Floats:
+    """Of each joint's range, or 0 if that has no end."""
+    return np.asarray(np.nan_to_num(limits, posinf=0, neginf=0).mean(axis=1))

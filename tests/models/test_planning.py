@@ -1,16 +1,19 @@
 """From demonstrations to commands: generation, inverse kinematics and the rules that a plan keeps."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 import synthetic
+from scipy.spatial.transform import Rotation
 
 from wordbind.models.kinematics import Arm
-from wordbind.models.motion.generation import RATE, UnsafeError, generate
+from wordbind.models.motion.generation import RATE, UnsafeError, generate, strays
 from wordbind.models.motion.trajectory import Trajectory
 from wordbind.models.planning import Caps, check, plan
 from wordbind.models.robots.inverse_kinematics import solve
+from wordbind.models.robots.kinematics import JointSpace
 
 ARM = Arm()
 
@@ -117,3 +120,53 @@ def test_no_model_gives_a_command_outside_the_limits_and_caps_and_most_sound_one
         assert np.abs(np.diff(angles, axis=0)).max() * RATE <= caps.speed + 1e-6
         assert np.abs(np.diff(angles, 2, axis=0)).max() * RATE**2 <= caps.acceleration + 1e-6
     assert planned >= fewest
+
+
+def test_from_elsewhere_it_goes_round_by_where_it_has_been():
+    rest = shown(0).joints[0]
+    corners = rest + np.array([[0, 0, 0, 0], [30, 0, 0, -30], [30, 45, 0, -30], [-10, 45, 0, 0]]) @ np.eye(4, 7)
+    detour = Trajectory.traced(ARM, np.vstack([np.linspace(*leg) for leg in pairwise(corners)]))
+    assert strays(Trajectory.traced(ARM, np.linspace(corners[-1], rest)), [shown(0), detour])
+    planned = plan(ARM, [shown(0)], 50, start=corners[-1], others=[detour])
+    np.testing.assert_allclose(planned.angles[[0, -1]], [corners[-1], rest], atol=0.1)
+    visited = np.vstack([shown(0).position, detour.position])
+    assert np.linalg.norm(ARM.palm(planned.angles)[:, None] - visited, axis=2).min(axis=1).max() < 0.041
+    with pytest.raises(UnsafeError, match="guide it nearer"):
+        plan(ARM, [shown(0)], 50, start=corners[-1], others=[detour[-40:]])
+
+
+def test_orientations_are_averaged_as_rotations_whatever_their_sign():
+    """The two takes lie either side of a half turn, where the mean of their numbers would be no turn at all."""
+    position = shown(0).position
+    turns = [Rotation.from_euler("z", [[angle]] * len(position), degrees=True) for angle in (170, -170)]
+    signs = np.random.default_rng(0).choice([-1, 1], (len(position), 1))
+    takes = [Trajectory.of(position=position, orientation=signs * turn.as_quat()) for turn in turns]
+    np.testing.assert_allclose(np.abs(generate(takes, 50).orientation[:, 2]), 1, atol=1e-9)
+
+
+def test_a_turn_that_the_limits_forbid_is_refused():
+    joints = shown(0).joints + np.sin(np.linspace(0, np.pi, len(shown(0))))[:, None] * 45 * np.eye(7)[4]
+    limits = ARM.limits
+    limits[[2, 4, 5, 6]] = [[14, 16], [-5, 5], [-12, -8], [-2, 2]]
+    with pytest.raises(UnsafeError, match="cannot turn as shown"):
+        plan(ARM, [Trajectory.traced(ARM, joints)], 50, limits=limits)
+
+
+def test_a_grasp_is_made_and_not_undone_and_a_gripper_that_was_never_used_keeps_what_it_holds():
+    arm, reach = Arm(with_fingers=True), shown(0).joints[:35]
+    start = np.append(reach[0], [9.0, 20, 30, 30, 30, 30, 30, 30, -2])
+    fingers = np.linspace(np.full(9, 10.0), np.full(9, 55.0), len(reach))
+    grasp, wave = (Trajectory.traced(arm, np.hstack([reach, each])) for each in (fingers, 0 * fingers + 10))
+    np.testing.assert_allclose(plan(arm, [grasp], 50, start=start).angles[-1], grasp.joints[-1], atol=0.5)
+    assert (plan(arm, [wave], 50, start=start).angles[:, 7:] == start[7:]).all()
+    np.testing.assert_allclose(plan(arm, [wave], 50, start=start, others=[grasp]).angles[-1, 7:], 10)
+
+
+def test_an_arm_without_kinematics_is_planned_in_joint_space_under_the_same_rules():
+    arm, take = JointSpace(("a", "b")), Trajectory.of(joints=shown(0).joints[:, :2])
+    angles = plan(arm, [take], 50, start=take.joints[0] + 2).angles
+    assert np.abs(angles[:, None] - take.joints).max(axis=2).min(axis=0).max() < 1.5
+    with pytest.raises(UnsafeError, match="guide it nearer"):
+        plan(arm, [take], 50, start=take.joints[0] - 30)
+    with pytest.raises(UnsafeError, match="b would be outside its limits"):
+        plan(arm, [take], 50, limits=np.array([[-90.0, 90], [45, 55]]))

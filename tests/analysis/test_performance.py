@@ -1,0 +1,94 @@
+"""Actions with a wrist and a gripper, on an iCub, on an arm with a URDF and by the hand alone."""
+
+from importlib.resources import files
+
+import numpy as np
+import pytest
+import synthetic
+from scipy.spatial.transform import Rotation
+
+from wordbind import Input, Pipeline, WordbindError
+from wordbind.analysis import perform
+from wordbind.arms import described, unused
+from wordbind.conformance import check
+from wordbind.models.kinematics import Arm
+from wordbind.models.robots.icub import ARM_PORT, JOINTS
+from wordbind.models.robots.urdf_arm import URDFArm
+from wordbind.operators import ICubKinematics, URDFKinematics
+from wordbind.pipelines import actions
+from wordbind.sources import Arrays
+
+URDF = (files("wordbind.backends.mujoco") / "arm.urdf").read_text()
+OURS = URDFArm(URDF)
+TIMES, PATH = synthetic.path([(1.5 + 4 * take, 0) for take in range(3)], 14)
+OUT = (PATH - synthetic.REST)[:, :1] / 0.24  # from 0 at rest to 1 at the far side of each loop
+
+
+def values(table):
+    return np.column_stack(table.columns[1:])
+
+
+def with_urdf(joints):
+    """In radians and metres, in another order than the URDF's, and beside a joint that is none of its."""
+    columns = dict(zip(OURS.joints[::-1], (joints * OURS.si).T[::-1], strict=True)) | {"wheel": TIMES}
+    source = Arrays(joints=(TIMES, columns), units={"joints": "rad"})
+    source.facts["joints"] = described(source.facts["joints"], URDF)
+    return source
+
+
+def test_an_arm_with_a_urdf_performs_in_its_own_names_and_units():
+    joints = OURS.home + OUT * [40, 20, -30, 0, 10, 50, -18]
+    model = actions.run(source := with_urdf(joints)).model
+    assert unused(source.facts["joints"]) == ["wheel"]
+    table = perform(model, 0, joints=True, start=(joints[0] + 1) * OURS.si)
+    assert table.column_names == ["time", *OURS.joints]
+    performed = values(table) / OURS.si
+    np.testing.assert_allclose(performed[0], joints[0] + 1, atol=1e-3)
+    np.testing.assert_allclose(performed[performed[:, 0].argmax()], joints[0] + [40, 20, -30, 0, 10, 50, -18], atol=3)
+    assert perform(model, 0).column_names == ["time", "x", "y", "z", "qx", "qy", "qz", "qw", "gripper"]
+
+
+def test_joints_that_do_not_fit_the_urdf_are_named():
+    facts = Arrays(joints=(TIMES, dict.fromkeys(["knee", *OURS.joints[1:]], TIMES)), units={"joints": "rad"}).facts
+    with pytest.raises(WordbindError, match=r"no joint knee.*moved by shoulder_pan"):
+        described(facts["joints"], URDF)
+
+
+def test_conformance():
+    spinning = OURS.home + OUT * [0, 0, 0, 0, 0, 300, 0]
+    spinning[::37] = np.nan
+    source = with_urdf((spinning + 180) % 360 - 180)
+    source.facts["joints"] = described(
+        source.facts["joints"], URDF.replace('roll" type="revolute', 'roll" type="continuous')
+    )
+    pipeline = Pipeline(Input("joints") | URDFKinematics(name="pose"))
+    check(pipeline, source)
+    np.testing.assert_allclose(pipeline.run(source)["pose"]["wrist_roll"], spinning[:, 5], atol=1e-9)
+    fingers = Arrays(joints=(TIMES, Arm(with_fingers=True).home + 20 * OUT), hardware="2", side="right")
+    check(Pipeline(Input("joints") | ICubKinematics()), fingers)
+
+
+@pytest.mark.parametrize("twist", [-40, 40])
+@pytest.mark.parametrize("stream", ["joints", "hand"])
+def test_one_path_is_performed_with_the_wrist_that_was_shown(stream, twist):
+    joints = synthetic.angles(PATH) + OUT * twist * np.eye(7)[4]
+    shown = Arm().chain.pose(joints)
+    shown[:, 3:] *= np.random.default_rng(0).choice([-1, 1], (len(shown), 1))
+    rows = (
+        {"joints": (TIMES, joints), "hardware": "2", "side": "right"}
+        if stream == "joints"
+        else {"hand": (TIMES, shown)}
+    )
+    model = actions.run(Arrays(**rows)).model
+    for poses in (values(perform(model, 0)), Arm().chain.pose(values(perform(model, 0, joints=True, arm=Arm())))):
+        nearest = np.linalg.norm(poses[:, None, :3] - shown[:, :3], axis=2).argmin(axis=1)
+        turns = Rotation.from_quat(poses[:, 3:]) * Rotation.from_quat(shown[nearest, 3:]).inv()
+        assert np.degrees(turns.magnitude()).max() < 5
+
+
+@pytest.mark.parametrize(("bend", "columns"), [(0, JOINTS), (60, ARM_PORT)])
+def test_an_icubs_fingers_are_given_once_a_lesson_has_used_them(bend, columns):
+    joints = np.hstack([synthetic.angles(PATH), 10 + bend * OUT * np.ones(9)])
+    table = perform(actions.run(Arrays(joints=(TIMES, joints), hardware="2", side="right")).model, 0, joints=True)
+    assert table.column_names == ["time", *columns]
+    assert not bend or values(table)[:, -1].max() == pytest.approx(10 + bend, abs=3)
