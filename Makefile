@@ -8,7 +8,7 @@ FILES := $(sort $(shell find $(FOLDERS) -type f -not -path '*/__pycache__/*'))
 # The editable install links each file, so it is made again whenever the list of files changes.
 WANTED := $(shell { echo $(EXTRAS) $(FILES); cat pyproject.toml; } | cksum)
 
-.PHONY: install demo test test-devices lint
+.PHONY: install demo test test-devices test-sim lint
 
 install:
 	@test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
@@ -26,6 +26,10 @@ test: install
 # YARP multicasts, so these tests run in a network of their own. docs/live.md says what they need.
 test-devices: install
 	unshare --map-root-user --net --mount sh -c 'ip link set lo up && $(BIN)/pytest -q tests/devices $(ARGS)'
+
+# These open windows and film. They need the extra `sim`, and Debian's xvfb, xdotool, libegl1 and libgl1-mesa-dri.
+test-sim: install
+	WORDBIND_WINDOWS=1 $(BIN)/pytest -q tests/backends/test_physics.py tests/backends/test_window.py $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -13,6 +13,8 @@ from wordbind.cli.terminal import say
 from wordbind.errors import WordbindError
 
 if TYPE_CHECKING:
+    from threading import Event
+
     from wordbind.backends.arm import ArmBackend
     from wordbind.data.facts import Facts, Side
     from wordbind.live.feed import Feed
@@ -33,10 +35,11 @@ def devices() -> None:
 
 
 class Robot(NamedTuple):
-    """An arm: what reads its joints, and what moves it."""
+    """An arm: what reads its joints, what moves it, and any stop button of its own."""
 
     joints: Feed
     arm: str | ArmBackend
+    stop: Event | None = None
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,25 @@ class Devices:
     streams: tuple[str, ...]
     side: Side | None
     hardware: str | None
+    sim: str | None
+    tip: str | None
 
     def robot(self) -> Robot | None:
         from wordbind.sources import YarpJoints
 
+        if self.sim is not None:
+            return self._simulated()
         return Robot(YarpJoints(self.arm, self.side, self.hardware), self.arm) if self.arm else None
+
+    def _simulated(self) -> Robot:
+        from wordbind.sources import SimulatedArm
+
+        if self.arm or self.hand or self.torso or self.hardware or self.side:
+            raise WordbindError("--sim takes the place of a real arm, and of the options that describe one")
+        arm = SimulatedArm(self.sim or None, self.tip, window=True)
+        if self.sim and not self.tip:
+            say(f"note: taking the link '{arm.kinematics.tip}' for the hand (--tip)")
+        return Robot(arm, arm, arm.stop)
 
     def feeds(self, robot: Robot | None, microphone: bool, keyboard: bool) -> dict[str, Feed]:
         """Those that were named, and the default microphone and the keyboard if they are wanted."""
@@ -113,4 +130,8 @@ device_options = bundled(
     click.option("--stream", "streams", multiple=True, metavar="NAME=PORT", help="Any other YARP port of numbers."),
     click.option("--side", type=click.Choice(["left", "right"]), help="Which arm, if its port's name does not say."),
     click.option("--hardware", metavar="VERSION", help="The iCub's version: 1, 1.7, 2, 2.x or 3."),
+    click.option(
+        "--sim", is_flag=False, flag_value="", metavar="[URDF]", help="A simulated arm: ours, or that file's."
+    ),
+    click.option("--tip", metavar="LINK", help="The URDF's link that is the hand."),
 )

@@ -72,9 +72,9 @@ def live(
     folder = None if no_record else folder or _dated_folder()
     chosen, arguments = configured(pipeline, options.settings, options.modalities), options.arguments()
     needed = {name for name, stream in chosen.graph.inputs.items() if not stream.optional}
-    robot, without_arm = devices.robot(), devices.touch or options.modalities or options.load
-    if needed & {"joints", "hand"} and not (robot or devices.hand or without_arm):
-        raise WordbindError(f"'{chosen.name}' needs an arm: add --arm /icub/right_arm, or --hand PORT")
+    robot = devices.robot()
+    if needed & {"joints", "hand"} and not (robot or devices.hand):
+        raise WordbindError(f"'{chosen.name}' needs an arm: add --sim, --arm /icub/right_arm, or --hand PORT")
     keyboard = any(step.kind is Command for step in chosen.graph.steps.values())
     feeds = devices.feeds(robot, microphone="audio" in chosen.graph.inputs, keyboard=keyboard)
 
@@ -91,7 +91,8 @@ def live(
     sinks += [*([Recorder(folder)] if folder else []), *saves, *options.sinks(status.show)]
     # Sinks close in reverse, so the arm is the last thing touched, and the first put back.
     # It goes soft only once --move has had its chance to refuse.
-    sinks += [Perform(robot.arm if robot else None, move, tell=status.tell)] if replies else []
+    arm, stop = (robot.arm, robot.stop) if robot else (None, None)
+    sinks += [Perform(arm, move or devices.sim is not None, tell=status.tell, stop=stop)] if replies else []
     sinks += [*_compliance(compliant, robot, status.tell), status]
     source = Live(feeds, seconds, status.warn)
     with own_stderr():

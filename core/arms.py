@@ -7,12 +7,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wordbind.data.facts import GRIPPER, ORIENTATION, POSITION, Facts
 from wordbind.errors import WordbindError
+from wordbind.files import StrPath
+from wordbind.models import robots
 from wordbind.models.arrays import Floats
 from wordbind.models.kinematics import Arm
 from wordbind.models.motion.trajectory import Trajectory
@@ -38,12 +41,14 @@ def kinematics_of(facts: Facts) -> Kinematics | None:
     return None if facts.group("position") or facts.units == "m" else JointSpace(facts.columns)
 
 
-def described(facts: Facts, urdf: str | bytes, tip: str | None = None) -> Facts:
-    """The facts of a stream of joints, with what they need of their URDF. Without a `tip` it must be of one arm."""
-    from wordbind.models.robots.urdf import reduced
+def load_arm(urdf: StrPath | None = None, tip: str | None = None) -> URDFArm:
+    """From a URDF file, or else wordbind's own arm. Without a `tip` the file must be of one arm."""
+    return _read(Path(urdf or Path(robots.__file__).with_name("arm.urdf")), tip, None)
 
-    with _explained():
-        arm = _urdf_arm(reduced(urdf), tip, facts.columns)
+
+def described(facts: Facts, urdf: str | bytes | Path, tip: str | None = None) -> Facts:
+    """The facts of a stream of joints, with what they need of their URDF, which is text or a file."""
+    arm = _read(urdf, tip, facts.columns)
     if missing := [name for name in arm.joints if name not in facts.columns]:
         strange = ", ".join(name for name in facts.columns if name not in arm.tree.joints)
         raise WordbindError(
@@ -81,8 +86,18 @@ def _explained() -> Iterator[None]:
         raise WordbindError(str(error)) from error
 
 
+def _read(urdf: str | bytes | Path, tip: str | None, measured: tuple[str, ...] | None) -> URDFArm:
+    from wordbind.models.robots.urdf import reduced
+
+    if isinstance(urdf, Path) and not urdf.is_file():
+        raise WordbindError(f"there is no URDF file at {urdf}")
+    with _explained():
+        text = reduced(urdf.read_bytes(), urdf.parent) if isinstance(urdf, Path) else reduced(urdf)
+        return _urdf_arm(text, tip, measured)
+
+
 @lru_cache(maxsize=8)
-def _urdf_arm(urdf: str, tip: str | None, measured: tuple[str, ...]) -> URDFArm:
+def _urdf_arm(urdf: str, tip: str | None, measured: tuple[str, ...] | None) -> URDFArm:
     from wordbind.models.robots.urdf_arm import URDFArm  # most runs need no XML parser
 
     return URDFArm(urdf, tip, measured)

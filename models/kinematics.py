@@ -64,6 +64,11 @@ class Arm(Kinematics):
         return np.array(HOME[: len(self.joints)], np.float64)
 
     @property
+    def base(self) -> tuple[float, float, float]:
+        """The roll, pitch and yaw in radians of the first link's frame, in the robot's root frame."""
+        return math.pi if self._major == 3 else math.pi / 2, -math.pi / 2, 0.0
+
+    @property
     def links(self) -> list[Link]:
         """The chain from the waist to the palm: three torso links, then seven arm links."""
         right = self.side == "right"
@@ -122,8 +127,7 @@ class Arm(Kinematics):
         return f"the shoulder would break its tendons' limits, at a pitch, roll and yaw of {pose}"
 
     def _chain(self, torso: list[int | None]) -> Chain:
-        base = from_roll_pitch_yaw(math.pi if self._major == 3 else math.pi / 2, -math.pi / 2, 0)
-        transforms: list[Fixed | Moving] = [Fixed(rotation=base)]
+        transforms: list[Fixed | Moving] = [Fixed(rotation=from_roll_pitch_yaw(*self.base))]
         for link, column in zip(self.links, [*torso, *range(len(JOINTS))], strict=True):
             transforms.append(Fixed(rotation=about((0, 0, 1), math.radians(link.offset))))
             if column is not None:

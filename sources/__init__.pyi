@@ -3,6 +3,7 @@ from .clips import Clips as Clips
 from .devices.keyboard import Keyboard as Keyboard
 from .devices.microphone import Microphone as Microphone
 from .devices.pushed import Pushed as Pushed
+from .devices.simulated import SimulatedArm as SimulatedArm
 from .devices.yarp_ports import YarpHand as YarpHand
 from .devices.yarp_ports import YarpJoints as YarpJoints
 from .devices.yarp_ports import YarpSound as YarpSound

@@ -136,5 +136,5 @@ def test_a_model_taught_by_hand_takes_the_posture_that_it_is_later_shown():
     table = perform(both, 0, joints=True)
     np.testing.assert_allclose(np.column_stack(table.columns[1:])[0], angles[0], atol=1)
     assert len(perform(both, 0)) > RATE
-    with pytest.raises(WordbindError, match="no other arm's"):
+    with pytest.raises(WordbindError, match="no other arm"):
         perform(both, 0, joints=True, arm=Arm("left"))

@@ -1,1 +1,1 @@
-"""A simulated arm, on MuJoCo."""
+"""A simulated arm, on MuJoCo, which the extra `sim` installs."""

@@ -1,8 +1,10 @@
 """Reading a URDF: a robot as a tree of links and joints. What is wrong with one is a ValueError."""
 
+import logging
 import math
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -11,6 +13,7 @@ import numpy as np
 
 from wordbind.models.arrays import Floats
 from wordbind.models.robots.chain import Fixed
+from wordbind.models.robots.meshes import outline
 from wordbind.models.robots.rotations import from_roll_pitch_yaw
 
 MOVING = ("revolute", "continuous", "prismatic")
@@ -84,7 +87,7 @@ class Tree:
         ends = [link for link in self.links if arm and set(self.moving(link)) == set(arm)]
         if not ends:
             raise ValueError(f"say with --tip which link is the hand; the URDF's ends are {', '.join(self.leaves())}")
-        return max(ends, key=lambda link: (bool(re.search("tcp|tool", link)), len(self.path(link))))
+        return max(ends, key=lambda link: (bool(re.search("tcp|tool|eef|effector", link)), len(self.path(link))))
 
     def _path(self, link: str) -> list[Joint]:
         path: list[Joint] = []
@@ -128,10 +131,15 @@ def numbers(element: Element | None, attribute: str, *default: float) -> list[fl
     return found
 
 
+def origin_of(element: Element) -> Fixed:
+    origin = element.find("origin")
+    return Fixed(numbers(origin, "xyz", 0, 0, 0), from_roll_pitch_yaw(*numbers(origin, "rpy", 0, 0, 0)))
+
+
 def _joint(element: Element) -> Joint:
     name, kind = element.get("name", ""), element.get("type", "")
     parent, child = ("" if (end := element.find(tag)) is None else end.get("link", "") for tag in ("parent", "child"))
-    origin, limit, mimic = (element.find(tag) for tag in ("origin", "limit", "mimic"))
+    limit, mimic = element.find("limit"), element.find("mimic")
     axis = np.array(numbers(element.find("axis"), "xyz", 1, 0, 0) if kind in MOVING else (1, 0, 0))
     [low], [high] = numbers(limit, "lower", 0), numbers(limit, "upper", 0)
     if kind == "continuous" or limit is None or not {"lower", "upper"} & limit.attrib.keys():
@@ -144,19 +152,35 @@ def _joint(element: Element) -> Joint:
         kind,
         parent,
         child,
-        Fixed(numbers(origin, "xyz", 0, 0, 0), from_roll_pitch_yaw(*numbers(origin, "rpy", 0, 0, 0))),
+        origin_of(element),
         axis / np.linalg.norm(axis),
         (low, high),
         Mimic(followed, *numbers(mimic, "multiplier", 1), *numbers(mimic, "offset", 0)),
     )
 
 
-def reduced(urdf: str | bytes) -> str:
-    """Only its links, joints and colours, so that it is small and needs no other file."""
-    root = parse(urdf)
+def reduced(urdf: str | bytes, folder: Path | None = None) -> str:
+    """Only its links, joints and colours, so that it is small and needs no other file.
+
+    A collision mesh that is found from its `folder` becomes a `<hull points="x y z x y z ...">`. Other meshes go.
+    """
+    root, lost = parse(urdf), []
     root[:] = [element for element in root if element.tag in ("link", "joint", "material")]
     for link in root.findall("link"):
+        for mesh in link.findall("collision/geometry/mesh"):
+            if folder and (points := outline(mesh.get("filename", ""), folder)) is not None:
+                text = " ".join(f"{number:.4f}" for number in (points * numbers(mesh, "scale", 1, 1, 1)).ravel())
+                mesh.tag, mesh.attrib = "hull", {"points": text}
+            else:
+                lost.append(mesh.get("filename"))
         link[:] = [part for part in link if part.find("geometry/mesh") is None]
+    if lost:
+        logging.getLogger("wordbind").info(
+            "whether the arm hits itself is judged without %d of the URDF's meshes, such as %s: "
+            "that takes their STL or OBJ files, and the extra 'sim'",
+            len(lost),
+            lost[0],
+        )
     for element in root.iter():
         element.text = element.tail = None
     return ElementTree.tostring(root, encoding="unicode")

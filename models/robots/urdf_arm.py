@@ -1,7 +1,12 @@
 """The kinematics of the arm that a URDF describes."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Collection
+from functools import cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +15,9 @@ from wordbind.models.arrays import Floats
 from wordbind.models.robots.chain import Chain, Fixed, Moving
 from wordbind.models.robots.kinematics import Kinematics
 from wordbind.models.robots.urdf import MOVING, Tree
+
+if TYPE_CHECKING:
+    from wordbind.models.robots.bodies import Bodies
 
 
 class URDFArm(Kinematics):
@@ -76,3 +84,19 @@ class URDFArm(Kinematics):
         low, high = np.nan_to_num(self.limits, neginf=-180, posinf=180).T
         fingers = range(self.chain.width, len(self.joints))
         return np.asarray(sum((high[n] - joints[:, [n]]) / max(high[n] - low[n], 1e-9) for n in fingers) / self.fingers)
+
+    @cached_property
+    def bodies(self) -> Bodies:
+        from wordbind.models.robots.bodies import Bodies
+
+        return Bodies(self.urdf, self.joints, self.hand)
+
+    def objection(self, joints: Floats) -> str | None:
+        """It is known whether the arm hits itself only if the URDF has collision shapes, and MuJoCo is installed."""
+        if self.tree.root.find("link/collision") is None or not find_spec("mujoco"):
+            return None
+        try:
+            links = self.bodies.collision(joints * self.si)
+        except ValueError as error:
+            return f"MuJoCo cannot read the URDF, to see whether the arm would hit itself: {str(error).splitlines()[0]}"
+        return links and f"the arm would hit itself, {links[0]} against {links[1]}"

@@ -20,6 +20,8 @@ STALE = 0.2  # seconds without a new reading, or between two commands
 TRACKING = 10.0  # by which a joint may trail its command; at the speed cap that is a sixth of a second
 AHEAD = 15  # commands that a backend is shown at once, and that the arm may finish if this process dies
 ARRIVAL = 0.1  # seconds for the last command to arrive before the arm is let go
+YIELDS = 4  # commands at most with which a stop gives way
+SPRUNG = 0.02  # by which an arm that has stopped must be off its command to be still pressing
 
 
 class Encoders:
@@ -108,13 +110,20 @@ class Guard:
         self._require_near(commands[-1], self._watch(), 4 * STILL, "something kept the arm from the end of its path")
 
     def _stay(self) -> None:
-        """Servos that are sent nothing more go on pressing on whatever they met. But a stale pose would be a jump."""
-        try:
-            positions = self._encoders.next_positions()
-        except UnsafeError:
-            return
-        self.arm.command(positions[None])
-        time.sleep(ARRIVAL)
+        """Servos that are sent nothing more go on pressing on whatever they met. But a stale pose would be a jump.
+
+        What they pressed on springs back a little. If that moves the arm off its command, the command gives way again.
+        """
+        sent = np.array(math.inf)
+        for _ in range(YIELDS):
+            try:
+                positions = self._encoders.next_positions()
+            except UnsafeError:
+                return
+            if np.abs(positions - sent).max() < SPRUNG:
+                return
+            self.arm.command((sent := positions)[None])
+            time.sleep(ARRIVAL)
 
     def _watch(self) -> Floats:
         if reason := self.objection():

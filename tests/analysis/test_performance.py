@@ -18,7 +18,7 @@ from wordbind.operators import ICubKinematics, URDFKinematics
 from wordbind.pipelines import actions
 from wordbind.sources import Arrays
 
-URDF = (files("wordbind.backends.mujoco") / "arm.urdf").read_text()
+URDF = (files("wordbind.models.robots") / "arm.urdf").read_text()
 OURS = URDFArm(URDF)
 TIMES, PATH = synthetic.path([(1.5 + 4 * take, 0) for take in range(3)], 14)
 OUT = (PATH - synthetic.REST)[:, :1] / 0.24  # from 0 at rest to 1 at the far side of each loop

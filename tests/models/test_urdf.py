@@ -12,7 +12,7 @@ from wordbind.models.robots.urdf import reduced
 from wordbind.models.robots.urdf_arm import URDFArm
 
 ORACLES = Path(__file__).parents[3] / "shared/arms/urdf"
-OURS = (files("wordbind.backends.mujoco") / "arm.urdf").read_text()
+OURS = (files("wordbind.models.robots") / "arm.urdf").read_text()
 RADIANS = [[0.3, -0.4, 1.1, 0.7, 0.9, -1.3], [-2.1, 1.2, 0.4, -2.2, -0.5, 2.4], [1.5, 0.2, 2.5, 1.9, 1.7, 0.6]]
 BY_MUJOCO = [
     [0.1418189573, 0.1125390533, 0.6544566434, -0.5072510973, 0.4449290767, -0.0143505401, 0.7379217458],
