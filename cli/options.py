@@ -74,7 +74,14 @@ class RunOptions:
             reserve_model(self.save)
         note_if_blank(self.frozen, self.load)
         prime = self.prime and (Recording(self.prime) if self.prime.is_dir() else Model.load(self.prime))
-        return {"tap": self.tap, "load": self.load, "prime": prime, "frozen": self.frozen, "collect": False}
+        return {
+            "tap": self.tap,
+            "load": self.load,
+            "prime": prime,
+            "frozen": self.frozen,
+            "collect": False,
+            "fork": True,
+        }
 
     def sinks(self, show: Callable[[str], object] | None) -> list[Sink]:
         """Events go to standard output as JSON, or else to `show`. Remarks are for the user in any case."""

@@ -15,6 +15,7 @@ from wordbind.files import StrPath
 from wordbind.live.feed import Feed
 from wordbind.live.session import Live
 from wordbind.live.warm_up import warm_up
+from wordbind.runtime import second_core
 from wordbind.runtime.result import Collector, Result
 from wordbind.runtime.run import Run
 from wordbind.runtime.sink import Sink
@@ -37,6 +38,7 @@ class Pipeline(Dataflow):
         frozen: bool = False,
         chunk: float | None = None,
         collect: bool = True,
+        fork: bool = False,
         **devices: Feed,
     ) -> Result:
         """Work through a source to its end.
@@ -50,6 +52,7 @@ class Pipeline(Dataflow):
             frozen: Turn all learning off.
             chunk: Seconds of input to a block. It changes the speed, never the result.
             collect: Keep the reported streams for the result. Turn it off to run for ever in bounded memory.
+            fork: On Linux, work through a long recording's sound in a second process. It never changes the result.
             devices: In place of a source, a device for each stream, as `Live` takes them. Ctrl-C ends the run.
         """
         if (source is None) == (not devices) or not isinstance(source, Source | None):
@@ -62,7 +65,9 @@ class Pipeline(Dataflow):
         collector = Collector()
         collector.streams = None if collect else ()
         with self.start(source, sinks=[*sinks, collector], tap=tap, load=load, prime=prime, frozen=frozen) as run:
-            with closing(source.ticks(run.wanted, repeat(chunk or source.chunk))) as ticks:
+            size = chunk or source.chunk
+            ticks = second_core.ticks(run, source, size) if fork else source.ticks(run.wanted, repeat(size))
+            with closing(ticks):
                 for tick in ticks:
                     run.feed(tick)
             run.finish()

@@ -37,6 +37,8 @@ class Run:
         inputs: The inputs that run, by their names in the pipeline.
         wanted: The same, by their names in the source.
         operators: The steps that run, by name.
+        steps, edges: The node of each, and where its inputs come from.
+        audience: The sinks of each stream, once the run is open.
         names: For each step, what the user has called its symbols.
         finished: Whether the input was worked through to its end.
     """
@@ -60,28 +62,28 @@ class Run:
         self.agenda = Agenda(start)
         self.ports = {kind.stream: Port(kind, Facts()) for kind in (Revision, Remark, Underway)}
         self._resolution = Resolution(pipeline, facts, model.steps if model else ())
-        self._edges = self._resolution.edges()
-        self.inputs = [name for name in self._edges if name in pipeline.graph.inputs]
+        self.edges = self._resolution.edges()
+        self.inputs = [name for name in self.edges if name in pipeline.graph.inputs]
         self.wanted = [pipeline.graph.inputs[name].name for name in self.inputs]
         self.names: dict[str, dict[str, str]] = {}
         self._nodes: dict[str, Node] = {}
-        self._steps: dict[str, StepNode] = {}
-        self._audience: dict[str, list[Receiver]] = {}
+        self.steps: dict[str, StepNode] = {}
+        self.audience: dict[str, list[Receiver]] = {}
         self._open_sinks = ExitStack()
         self._failures: list[Exception] = []
-        for name in self._edges:
+        for name in self.edges:
             if name in self.inputs:
                 self._add(
                     Node(name, pipeline.graph.inputs[name].kind, self.agenda), facts[pipeline.graph.inputs[name].name]
                 )
             else:
                 self._add_step(name, model, frozen)
-        for name in sorted(self._steps):
-            for edge in self._edges[name]:
-                self._steps[name].connect(edge.position, self._nodes[edge.source], edge.feedback)
-                waits = len(self._edges[name]) > 1 or self._steps[name].sleeps
+        for name in sorted(self.steps):
+            for edge in self.edges[name]:
+                self.steps[name].connect(edge.position, self._nodes[edge.source], edge.feedback)
+                waits = len(self.edges[name]) > 1 or self.steps[name].sleeps
                 if waits and not edge.feedback:
-                    self._steps[name].watch(
+                    self.steps[name].watch(
                         edge.position, map(self._nodes.__getitem__, sorted(self._behind(edge.source)))
                     )
         self._protect_pairs()
@@ -90,7 +92,7 @@ class Run:
 
     @property
     def operators(self) -> dict[str, Operator[Any, Any]]:
-        return {name: node.operator for name, node in self._steps.items()}
+        return {name: node.operator for name, node in self.steps.items()}
 
     def __enter__(self) -> Self:
         wanted = [self._ports_of(sink) for sink in self.sinks]
@@ -99,7 +101,7 @@ class Run:
                 sink.open(ports)
                 opened.callback(self._close, sink)
                 for stream in ports:
-                    self._audience.setdefault(stream, []).append(sink)
+                    self.audience.setdefault(stream, []).append(sink)
             self._open_sinks = opened.pop_all()
         return self
 
@@ -118,7 +120,7 @@ class Run:
 
     def feed(self, tick: Tick) -> None:
         for name, stream in zip(self.inputs, self.wanted, strict=True):
-            for item in tick.items[stream]:
+            for item in tick.items.get(stream, ()):
                 self._nodes[name].send(item)
         self.agenda.run(tick.until - _MARGIN)
         self.agenda.reached = tick.until
@@ -130,7 +132,7 @@ class Run:
         end = round(self.agenda.reached, DIGITS)
         self.agenda.run(end)
         self.agenda.now = max(self.agenda.now, end)
-        for node in self._steps.values():
+        for node in self.steps.values():
             self.agenda.drain()
             node.flush()
         self.agenda.drain()
@@ -143,15 +145,15 @@ class Run:
     def raw_facts(self, stream: str) -> Facts:
         """Those of the signal that a stream's segments hold: the latest stated on the way here by first inputs."""
         facts = self.ports[stream].facts
-        return self.raw_facts(self._edges[stream][0].source) if not facts.raw and self._edges[stream] else facts.source
+        return self.raw_facts(self.edges[stream][0].source) if not facts.raw and self.edges[stream] else facts.source
 
     def swap(self, operator: Operator[Any, Any]) -> None:
         """Put an operator in the place of the one with its name."""
-        self._steps[operator.name].operator = operator
+        self.steps[operator.name].operator = operator
 
     def _behind(self, stream: str) -> set[str]:
         """A stream and all that lead to it, not counting feedback."""
-        return {stream}.union(*(self._behind(edge.source) for edge in self._edges[stream] if not edge.feedback))
+        return {stream}.union(*(self._behind(edge.source) for edge in self.edges[stream] if not edge.feedback))
 
     def _add(self, node: Node, facts: Facts) -> None:
         self._nodes[node.label], self.ports[node.label] = node, Port(node.kind, facts)
@@ -175,11 +177,11 @@ class Run:
                 operator.check_learned()
         except Exception as error:
             raise WordbindError(f"step '{name}' cannot start: {describe(error)}") from error
-        self._steps[name] = StepNode(operator, self.pipeline.graph.steps[name].kind, self.agenda, names)
-        self._add(self._steps[name], facts)
+        self.steps[name] = StepNode(operator, self.pipeline.graph.steps[name].kind, self.agenda, names)
+        self._add(self.steps[name], facts)
 
     def _input_facts(self, name: str) -> list[Facts]:
-        graph, edges = self.pipeline.graph, {edge.position: edge for edge in self._edges[name]}
+        graph, edges = self.pipeline.graph, {edge.position: edge for edge in self.edges[name]}
         found = []
         for position, source in enumerate(graph.steps[name].sources):
             if (edge := edges.get(position)) is None:
@@ -204,20 +206,20 @@ class Run:
         def protect(origins: list[str], pair: Item) -> None:
             if isinstance(pair, Pair) and sum(symbol is not None for symbol in pair.symbols) > 1:
                 for origin, token in zip(origins, pair.tokens, strict=False):
-                    if token and origin in self._steps and isinstance(step := self._steps[origin].operator, Learner):
+                    if token and origin in self.steps and isinstance(step := self.steps[origin].operator, Learner):
                         step.keep(token)
 
-        for name, node in self._steps.items():
-            if issubclass(node.kind, Pair) and len(self._edges[name]) > 1 and not self.frozen:
+        for name, node in self.steps.items():
+            if issubclass(node.kind, Pair) and len(self.edges[name]) > 1 and not self.frozen:
                 node.listen(partial(protect, [part.origin for part in self.ports[name].facts.parts]))
 
     def _reported(self) -> list[str]:
         """The pipeline's outputs, every step that gives out symbols, and the notices."""
         graph = self.pipeline.graph
         outputs = {edge.source for output in graph.outputs for edge in graph.edges(output)}
-        symbolic = {name for name in self._steps if issubclass(self.ports[name].kind, Token)}
+        symbolic = {name for name in self.steps if issubclass(self.ports[name].kind, Token)}
         symbolic = {name for name in symbolic if self.ports[name].facts.origin in ("", name)}
-        return [*(name for name in self._edges if name in outputs | symbolic), Revision.stream, Remark.stream]
+        return [*(name for name in self.edges if name in outputs | symbolic), Revision.stream, Remark.stream]
 
     def _ports_of(self, sink: Receiver) -> dict[str, Port]:
         streams = self._default_streams if sink.streams is None else sink.streams
@@ -231,5 +233,5 @@ class Run:
             if item.step != stream:
                 return
             stream = item.stream
-        for sink in self._audience.get(stream, ()):
+        for sink in self.audience.get(stream, ()):
             sink.write(stream, item)

@@ -39,8 +39,11 @@ class Agenda:
         self._heap: list[tuple[float, str, int, Node, Event]] = []
         self._serial = count()
 
-    def add(self, node: Node, event: Event) -> None:
-        heapq.heappush(self._heap, (event.decided, node.label, next(self._serial), node, event))
+    def add(self, node: Node, event: Event, rank: str = "") -> None:
+        heapq.heappush(self._heap, (event.decided, rank or node.label, next(self._serial), node, event))
+
+    def waiting(self) -> list[tuple[str, Event]]:
+        return [(node.label, event) for *_, node, event in sorted(self._heap)]
 
     def set_alarm(self, node: StepNode, time: float) -> None:
         node.alarm = time
@@ -120,7 +123,13 @@ class Node:
 
 
 class StepNode(Node):
-    """Calls an operator, checks what it yields, and blames it for what goes wrong."""
+    """Calls an operator, checks what it yields, and blames it for what goes wrong.
+
+    Attributes:
+        elsewhere: Whether another process does its work for now.
+    """
+
+    elsewhere = False
 
     def __init__(self, operator: Operator[Any, Any], kind: type[Item], agenda: Agenda, names: dict[str, str]) -> None:
         super().__init__(operator.name, kind, agenda)
@@ -156,6 +165,8 @@ class StepNode(Node):
         self._act(self.operator.flush)
 
     def _receive(self, position: int, feedback: bool, item: Item) -> None:
+        if self.elsewhere:
+            return
         operator = self.operator
         if not isinstance(item, Notice):
             if isinstance(operator, ManyJoin):
