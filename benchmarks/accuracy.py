@@ -1,28 +1,24 @@
-"""Percent error of the default pipelines, the thesis's and two peers, as a Markdown table."""
+"""Percent error in the cases of tutoring/cases, as a Markdown table. Exits with 1 if a default misses its target."""
 
 import sys
+from pathlib import Path
 
-import numpy as np
-from tutoring import Tutoring, arguments
+from tutoring import arguments
+from tutoring.cases import CASES
+from tutoring.table import PEERS, THESIS, print_table
 
 parser = arguments(__doc__)
-parser.add_argument("cases", nargs="*", default=["words", "actions", "grounding"], help="prefixes of their names")
-parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3], help="for the defaults, besides 0")
-parser.add_argument("--alone", action="store_true", help="leave out the thesis's pipelines and the peers")
+parser.add_argument("cases", nargs="*", default=["words", "actions", "grounding"], help=f"starts of: {' '.join(CASES)}")
+parser.add_argument("--seeds", type=int, nargs="+", help="add a column for other words, orders and pauses")
+parser.add_argument("--thesis", action="store_true", help="add a column for the thesis's pipelines")
+parser.add_argument("--peers", action="store_true", help="add a column for each of peer.py's methods")
+parser.add_argument("--keep", type=Path, help="leave the first column's sessions and models in this folder")
 options = parser.parse_args()
-tutoring = Tutoring(options.folder)
+if not (names := [name for name in CASES if name.startswith(tuple(options.cases))]):
+    parser.error("there is no such case")
 
-peer = [sys.executable, str(options.folder / "acceptance/peer.py")]
-columns = {"Default": ([0], {}), f"Seeds {', '.join(map(str, options.seeds))}": (options.seeds, {})}
-if not options.alone:
-    columns["Thesis"] = [0], {"prefix": "thesis-"}
-    columns |= {f"`{method}` peer": ([0], {"cli": [*peer, method]}) for method in ("hmm", "dtw")}
-
-print("| Case | Figure | Target |", " | ".join(columns), "|")
-print("|---|---|" + "--:|" * (1 + len(columns)))
-for name, (case, targets) in tutoring.cases.CASES.items():
-    if name.startswith(tuple(options.cases)):
-        runs = [[run for s in seeds for run in case(tutoring.bench(s, **how))] for seeds, how in columns.values()]
-        for figure, target in targets.items():
-            errors = (f"{np.mean([run[figure] for run in column]):.1f}" for column in runs)
-            print(f"| {name} | {figure} | {target} |", " | ".join(errors), "|", flush=True)
+columns = {"Default": ([0], {"keep": options.keep})}
+if options.seeds:
+    columns[f"Seeds {', '.join(map(str, options.seeds))}"] = options.seeds, {}
+columns |= (THESIS if options.thesis else {}) | (PEERS if options.peers else {})
+sys.exit(bool(print_table(options.corpus, names, columns)))

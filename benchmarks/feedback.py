@@ -1,7 +1,10 @@
 """Grounding with and without the edge from the concepts back to the lexicons. Percent error."""
 
 import numpy as np
-from tutoring import Tutoring, arguments
+from tutoring import Bench, arguments
+from tutoring.bench import run
+from tutoring.corpus import if_present, read_words
+from tutoring.scoring import clustering_error
 
 from wordbind import Pipeline
 from wordbind.operators import Concepts, Lexicon, OverlapSynchronizer
@@ -15,7 +18,7 @@ lexicons = utterances | Lexicon(name="word"), movements | Lexicon(name="action")
 PIPELINES = {"off": Pipeline(lexicons | OverlapSynchronizer() | Concepts(name="concept")), "on": grounding}
 
 
-def errors(tutoring: Tutoring, bench, words: list, snr_db: float) -> list[list[float]]:
+def errors(bench: Bench, words: list, snr_db: float) -> list[list[float]]:
     """For each pipeline: words and actions as first named, and concepts recalled from a fresh word or gesture."""
     moves = bench.pick((paths for takes in bench.gestures() for paths in takes.values()), KINDS)
     lessons, exam = bench.session(snr_db=snr_db), bench.session(snr_db=snr_db)
@@ -27,21 +30,22 @@ def errors(tutoring: Tutoring, bench, words: list, snr_db: float) -> list[list[f
     rows, noise = [], bench.rng.bit_generator.state
     for pipeline in PIPELINES.values():
         bench.rng.bit_generator.state = noise
-        taught = tutoring.run(pipeline, lessons)
-        examined = tutoring.run(pipeline, exam, load=taught.model, frozen=True)
+        taught = run(pipeline, lessons)
+        examined = run(pipeline, exam, load=taught.model, frozen=True)
         scored = (lessons, taught["word"]), (lessons, taught["action"]), (exam, examined["concept"])
-        rows.append([tutoring.scoring.clustering_error(session.truth, table.to_pylist()) for session, table in scored])
+        rows.append([clustering_error(session.truth, table.to_pylist()) for session, table in scored])
     return rows
 
 
-tutoring = Tutoring(arguments(__doc__).parse_args().folder)
+corpus = arguments(__doc__).parse_args().corpus
 print("| Words | Feedback | Words, first | Actions, first | Recall |\n|---|---|--:|--:|--:|")
 for room, (language, snr_db) in ROOMS.items():
-    runs = []
-    for bench in map(tutoring.bench, SEEDS):
-        for speaker in bench.speakers(language):
-            words = list(tutoring.sessions.read_words(speaker).values())
-            # The near pairs come first among the Mandarin words.
-            runs.append(errors(tutoring, bench, words if language == "mandarin" else bench.pick(words), snr_db))
-    for switch, means in zip(PIPELINES, np.mean(runs, axis=0), strict=True):
-        print(f"| {room} | {switch} |", " | ".join(f"{mean:.1f}" for mean in means), "|", flush=True)
+    with if_present(corpus, room):
+        runs = []
+        for bench in (Bench(corpus, seed) for seed in SEEDS):
+            for speaker in bench.speakers(language):
+                words = list(read_words(speaker).values())
+                # The near pairs come first among the Mandarin words.
+                runs.append(errors(bench, words if language == "mandarin" else bench.pick(words), snr_db))
+        for switch, means in zip(PIPELINES, np.mean(runs, axis=0), strict=True):
+            print(f"| {room} | {switch} |", " | ".join(f"{mean:.1f}" for mean in means), "|", flush=True)

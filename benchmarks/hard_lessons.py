@@ -3,19 +3,23 @@
 from functools import partial
 
 import numpy as np
-from tutoring import Tutoring, arguments
+from tutoring import Bench, arguments
+from tutoring.cases.lexicon import lexicon
+from tutoring.corpus import RATE, if_present, read_audio, read_words
+from tutoring.scoring import answers, best_naming
 
-from wordbind.pipelines import words
+corpus = arguments(__doc__).parse_args().corpus
 
-tutoring = Tutoring(arguments(__doc__).parse_args().folder)
-cases, scoring, sessions = tutoring.cases, tutoring.scoring, tutoring.sessions
+
+def dishes():
+    sound = read_audio(corpus / "noise/clatter.flac")
+    return np.array_split(sound / sound.std(), len(sound) // (RATE // 2))
 
 
 def spoken(bench, kinds=12, takes=8, runs=False, clatter=0, snr_db=30, other_voice=False):
     """Lessons at 30 dB, perhaps among scraps of clattering dishes, then an exam on two fresh takes of each word."""
-    dishes = sessions.read_audio(bench.corpus / "noise/clatter.flac")
-    scraps = np.array_split(dishes / dishes.std(), len(dishes) // (sessions.RATE // 2))
-    voices = [sessions.read_words(speaker) for speaker in bench.speakers("arabic")]
+    scraps = dishes() if clatter else []
+    voices = [read_words(speaker) for speaker in bench.speakers("arabic")]
     for voice, other in zip(voices, np.roll(voices, other_voice), strict=True):
         chosen = bench.pick(voice, kinds)
         plan = [(word, take) for word in chosen for take in voice[word][:takes]]
@@ -25,9 +29,9 @@ def spoken(bench, kinds=12, takes=8, runs=False, clatter=0, snr_db=30, other_voi
         questions = [(word, take) for word in chosen for take in other[word][8:10]]
         for word, take in bench.pick(questions):
             exam.lesson(word, word=take)
-        heard, examined = tutoring.teach(words, "word", lessons, exam)
-        names = scoring.best_naming(lessons.truth, first := scoring.answers(lessons.truth, heard)[0])
-        fresh, _ = scoring.answers(exam.truth, examined)
+        heard, examined = bench.teach("words", "word", lessons, exam)
+        names = best_naming(lessons.truth, first := answers(lessons.truth, heard)[0])
+        fresh, _ = answers(exam.truth, examined)
         wrong = [
             np.mean([names.get(symbol) != lesson.label for lesson, symbol in zip(*pair, strict=True) if lesson.label])
             for pair in ((lessons.truth, first), (exam.truth, fresh))
@@ -38,7 +42,7 @@ def spoken(bench, kinds=12, takes=8, runs=False, clatter=0, snr_db=30, other_voi
 def untaught_gestures(bench):
     for takes in bench.gestures():
         plan = bench.pick((kind, take) for kind in bench.pick(takes, 4) for take in range(6))
-        yield cases.lexicon(bench, "action", takes, plan, 8, unknown=len(takes) - 4)
+        yield lexicon(bench, "action", takes, plan, 8, unknown=len(takes) - 4)
 
 
 SESSIONS = {
@@ -53,5 +57,6 @@ SESSIONS = {
     "Four gestures taught, the others not": untaught_gestures,
 }
 for name, session in SESSIONS.items():
-    runs = [run for seed in range(4) for run in session(tutoring.bench(seed))]
-    print(f"{name}:", ", ".join(f"{key} {np.mean([run[key] for run in runs]):.1f}" for key in runs[0]), flush=True)
+    with if_present(corpus, name):
+        runs = [run for seed in range(4) for run in session(Bench(corpus, seed))]
+        print(f"{name}:", ", ".join(f"{key} {np.mean([run[key] for run in runs]):.1f}" for key in runs[0]), flush=True)

@@ -8,7 +8,10 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from tutoring import Tutoring, arguments
+from tutoring import Bench, arguments
+from tutoring.bench import run
+from tutoring.corpus import RATE, read_words
+from tutoring.scoring import clustering_error
 
 from wordbind import Pipeline
 from wordbind.models.audio.voice import Voice
@@ -16,10 +19,10 @@ from wordbind.operators import Lexicon
 from wordbind.pipelines.standard import sounds
 from wordbind.state.archive import write_archive
 
-tutoring = Tutoring(arguments(__doc__).parse_args().folder)
-bench = tutoring.bench(0)
-speakers = [list(tutoring.sessions.read_words(speaker).values()) for speaker in bench.speakers("arabic")]
-voice = Voice(tutoring.sessions.RATE)
+corpus = arguments(__doc__).parse_args().corpus
+bench = Bench(corpus, 0)
+speakers = [list(read_words(speaker).values()) for speaker in bench.speakers("arabic")]
+voice = Voice(RATE)
 
 
 def present(lexicon: Lexicon, lessons: list[tuple[int, np.ndarray]]) -> str:
@@ -27,7 +30,7 @@ def present(lexicon: Lexicon, lessons: list[tuple[int, np.ndarray]]) -> str:
     session, segments, events, seconds = bench.session(), [], [], []
     for word, take in lessons:
         session.lesson(str(word), word=take)
-    tutoring.run(Pipeline(sounds.tap(segments.append)), session, collect=False)
+    run(Pipeline(sounds.tap(segments.append)), session, collect=False)
     for segment in segments:
         began = time.process_time()
         *_, token = lexicon.process(segment.but(features=voice(segment.raw[:, 0])))
@@ -37,7 +40,7 @@ def present(lexicon: Lexicon, lessons: list[tuple[int, np.ndarray]]) -> str:
     median, worst = 1e3 * np.percentile(seconds, [50, 99])
     return (
         f"{len(lexicon.model.usage)} | {len(lexicon.model.memory.takes)} | {len(saved.getvalue()) / 1e6:.1f} | "
-        f"{median:.1f} | {worst:.1f} | {tutoring.scoring.clustering_error(session.truth, events):.1f} |"
+        f"{median:.1f} | {worst:.1f} | {clustering_error(session.truth, events):.1f} |"
     )
 
 

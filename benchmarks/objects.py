@@ -10,7 +10,10 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageEnhance
-from tutoring import Tutoring, arguments
+from tutoring import Bench, arguments
+from tutoring.corpus import read_words
+from tutoring.scoring import clustering_error, false_accepts
+from tutoring.sessions import Truth
 
 from wordbind import Pipeline
 from wordbind.pipelines.standard import concepts, segments_of
@@ -77,7 +80,7 @@ def lay_out(bench, plan):
     session, shown = bench.session(), []
     for label, word, views in bench.pick(plan):
         start, session.now = session.now, session.now + 4
-        session.truth.append(tutoring.sessions.Truth(start, start + 2, label, True))
+        session.truth.append(Truth(start, start + 2, label, True))
         session.sounds += [] if word is None else [(start + bench.rng.uniform(0.1, 0.8), word)]
         shown += [] if views is None else [(start, views)]
     return session, shown
@@ -86,23 +89,23 @@ def lay_out(bench, plan):
 def figures(bench, objects: np.ndarray, count: int):
     """For each speaker: the error on fresh words alone and fresh showings alone, and untaught objects accepted."""
     for speaker in bench.speakers("arabic"):
-        words, things = bench.pick(tutoring.sessions.read_words(speaker).values()), bench.pick(objects)
+        words, things = bench.pick(read_words(speaker).values()), bench.pick(objects)
         lessons = [(str(k), words[k][take], things[k][take]) for k in range(count) for take in range(LESSONS)]
         fresh = [(k, take) for k in range(count) for take in range(LESSONS, SHOWINGS)]
         questions = [(str(k), words[k][take], None) for k, take in fresh]
         questions += [(str(k), None, things[k][take]) for k, take in fresh]
         exam, shown = lay_out(bench, questions + [(None, None, thing[0]) for thing in things[count:]])
         events, _ = run(exam, shown, load=run(*lay_out(bench, lessons))[1], frozen=True)
-        yield tutoring.scoring.clustering_error(exam.truth, events), tutoring.scoring.false_accepts(exam.truth, events)
+        yield clustering_error(exam.truth, events), false_accepts(exam.truth, events)
 
 
 parser = arguments(__doc__)
 parser.add_argument("--stamps", type=Path, default=Path("/usr/share/tuxpaint/stamps"))
 parser.add_argument("--embeddings", type=Path, default=Path("embeddings.npy"), help="is made if it is not there")
 options = parser.parse_args()
-tutoring = Tutoring(options.folder)
+corpus = options.corpus
 if not options.embeddings.exists():
     np.save(options.embeddings, embeddings(options.stamps))
 for count in (2, 6, 12):
-    runs = [each for seed in range(3) for each in figures(tutoring.bench(seed), np.load(options.embeddings), count)]
+    runs = [each for seed in range(3) for each in figures(Bench(corpus, seed), np.load(options.embeddings), count)]
     print("{} objects: recall {:.1f}, untaught accepted {:.1f}".format(count, *np.mean(runs, axis=0)), flush=True)

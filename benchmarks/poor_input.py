@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 import soundfile
 from scipy import signal
-from tutoring import Tutoring, arguments
+from tutoring import Bench, arguments
+from tutoring.corpus import if_present, read_audio, read_words
+from tutoring.scoring import clustering_error
 
 from wordbind.pipelines import actions, words
 from wordbind.sources import Arrays
@@ -15,9 +17,9 @@ from wordbind.sources import Arrays
 RATE = 16_000
 SPEECH = 0.05  # the level of a session's words
 
-options = arguments(__doc__).parse_args()
-tutoring, rng = Tutoring(options.folder), np.random.default_rng(0)
-bench = tutoring.bench(0)
+corpus = arguments(__doc__).parse_args().corpus
+rng = np.random.default_rng(0)
+bench = Bench(corpus, 0)
 
 
 def under(decibels: float, noise: np.ndarray) -> np.ndarray:
@@ -25,7 +27,7 @@ def under(decibels: float, noise: np.ndarray) -> np.ndarray:
 
 
 def recorded(name: str, length: int, copies: int = 1) -> np.ndarray:
-    sound = tutoring.sessions.read_audio(bench.corpus / f"noise/{name}.flac")
+    sound = read_audio(bench.corpus / f"noise/{name}.flac")
     return sum(np.resize(np.roll(sound, rng.integers(len(sound))), length) for _ in range(copies))
 
 
@@ -73,7 +75,7 @@ def first_file(session, read):
 
 
 def spoken(speaker: Path):
-    takes, session = tutoring.sessions.read_words(speaker), bench.session(snr_db=40)
+    takes, session = read_words(speaker), bench.session(snr_db=40)
     for word, take in bench.pick((word, take) for word in bench.pick(takes, 12) for take in range(8)):
         session.lesson(word, word=takes[word][take])
     return first_file(session, lambda path: soundfile.read(path)[0])
@@ -87,14 +89,15 @@ def shown(takes):
 
 
 def error(pipeline, stream: str, truth, **inputs) -> float:
-    return tutoring.scoring.clustering_error(truth, pipeline.run(Arrays(**inputs))[stream].to_pylist())
+    return clustering_error(truth, pipeline.run(Arrays(**inputs))[stream].to_pylist())
 
 
 said = [spoken(speaker) for speaker in bench.speakers("arabic")]
 print("| Room | Error |\n|---|--:|")
 for title, room in ROOMS.items():
-    errors = [error(words, "word", truth, audio=(room(x, np.arange(len(x)) / RATE), RATE)) for truth, x in said]
-    print(f"| {title} | {np.mean(errors):.1f} |", flush=True)
+    with if_present(corpus, title):
+        errors = [error(words, "word", truth, audio=(room(x, np.arange(len(x)) / RATE), RATE)) for truth, x in said]
+        print(f"| {title} | {np.mean(errors):.1f} |", flush=True)
 
 moved = [shown(takes) for takes in bench.gestures() * 3]
 print("\n| Tracker | Error |\n|---|--:|")

@@ -2,20 +2,23 @@
 
 from collections import Counter
 
-from tutoring import Tutoring, arguments
+from tutoring import Bench, arguments
+from tutoring.bench import run
+from tutoring.corpus import read_words
 
 from wordbind.pipelines import tutor
 
-tutoring = Tutoring(arguments(__doc__).parse_args().folder)
+corpus = arguments(__doc__).parse_args().corpus
+languages = [name for name in ("arabic", "mandarin", "digits") if (corpus / "speech" / name).exists()]
 asked, answered = Counter(), Counter()
-for bench in map(tutoring.bench, (6, 7, 8)):
+for bench in (Bench(corpus, seed) for seed in (6, 7, 8)):
     gestures = [paths for takes in bench.gestures() for paths in takes.values()]
-    for speaker in (each for language in ("arabic", "mandarin", "digits") for each in bench.speakers(language)):
-        words, moves = bench.pick(tutoring.sessions.read_words(speaker).values()), bench.pick(gestures, 4)
+    for speaker in (each for language in languages for each in bench.speakers(language)):
+        words, moves = bench.pick(read_words(speaker).values()), bench.pick(gestures, 4)
         lessons = bench.session()
         for kind, take in bench.pick((kind, take) for kind in range(4) for take in range(6)):
             lessons.lesson(None, word=words[kind][take], gesture=moves[kind][take])
-        model = tutoring.run(tutor, lessons).model
+        model = run(tutor, lessons).model
         fresh = [takes[take] for take in range(6, 10) for takes in words[:4]]
         for title, questions in (("taught", fresh), ("untaught", [takes[0] for takes in words[4:]])):
             exam = bench.session()
@@ -23,7 +26,7 @@ for bench in map(tutoring.bench, (6, 7, 8)):
             for question in questions:
                 exam.lesson(None, word=question)
             for frozen in (False, True):
-                replies = tutoring.run(tutor, exam, load=model, frozen=frozen)["reply"]["lexicon"].to_pylist()
+                replies = run(tutor, exam, load=model, frozen=frozen)["reply"]["lexicon"].to_pylist()
                 asked[title, frozen] += len(questions)
                 answered[title, frozen] += replies.count("action")
 
