@@ -8,7 +8,7 @@ FILES := $(sort $(shell find $(FOLDERS) -type f -not -path '*/__pycache__/*'))
 # The editable install links each file, so it is made again whenever the list of files changes.
 WANTED := $(shell { echo $(EXTRAS) $(FILES); cat pyproject.toml; } | cksum)
 
-.PHONY: install demo test test-devices test-sim lint
+.PHONY: install demo test test-devices test-sim lint docs
 
 install:
 	@test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
@@ -36,3 +36,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The manual as a site, in build/site. It needs the extra `docs`, and fails on any broken link or docstring.
+docs: install
+	$(BIN)/sphinx-build -q -W docs build/site
