@@ -23,7 +23,7 @@ demo: install
 test: install
 	$(BIN)/pytest -q tests --pyargs wordbind
 
-# YARP multicasts, so these tests run in a network of their own. docs/live.md says what they need.
+# YARP and DDS multicast, so these tests run in a network of their own. docs/live.md says what they need.
 test-devices: install
 	unshare --map-root-user --net --mount sh -c 'ip link set lo up && $(BIN)/pytest -q tests/devices $(ARGS)'
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from wordbind.cli.options import bundled
+from wordbind.cli.options import PATH, bundled
 from wordbind.cli.terminal import say
 from wordbind.errors import WordbindError
 
 if TYPE_CHECKING:
+    from pathlib import Path
     from threading import Event
 
     from wordbind.backends.arm import ArmBackend
@@ -55,13 +56,32 @@ class Devices:
     hardware: str | None
     sim: str | None
     tip: str | None
+    ros: str | None
+    controllers: tuple[str, ...]
+    urdf: Path | None
+    episodes: str | None
 
     def robot(self) -> Robot | None:
         from wordbind.sources import YarpJoints
 
+        if sum(option is not None for option in (self.arm, self.ros, self.sim)) > 1:
+            raise WordbindError("a session has one arm: give one of --arm, --ros and --sim")
+        if self.ros:
+            return self._on_ros(self.ros)
+        if self.controllers or self.urdf:
+            raise WordbindError("--controller and --urdf go with --ros")
         if self.sim is not None:
             return self._simulated()
         return Robot(YarpJoints(self.arm, self.side, self.hardware), self.arm) if self.arm else None
+
+    def _on_ros(self, topic: str) -> Robot:
+        from wordbind.backends.ros2.arm import RosArm
+        from wordbind.sources import RosJoints
+
+        if self.torso or self.hardware or self.side:
+            raise WordbindError("--torso, --hardware and --side describe an iCub on YARP; a ROS arm has its URDF")
+        joints = RosJoints(topic, self.urdf, self.tip)
+        return Robot(joints, RosArm(joints, *self.controllers))
 
     def _simulated(self) -> Robot:
         from wordbind.sources import SimulatedArm
@@ -75,7 +95,17 @@ class Devices:
 
     def feeds(self, robot: Robot | None, microphone: bool, keyboard: bool) -> dict[str, Feed]:
         """Those that were named, and the default microphone and the keyboard if they are wanted."""
-        from wordbind.sources import Keyboard, Microphone, YarpHand, YarpJoints, YarpSound, YarpStream, YarpTouch
+        from wordbind.sources import (
+            EpisodeKey,
+            Keyboard,
+            Microphone,
+            YarpButton,
+            YarpHand,
+            YarpJoints,
+            YarpSound,
+            YarpStream,
+            YarpTouch,
+        )
 
         feeds: dict[str, Feed] = {}
         if self.mic or microphone:
@@ -92,6 +122,13 @@ class Devices:
         elif self.touch or keyboard or names:
             feeds["touch"] = keys = Keyboard(_numbered_keys(names)) if names else Keyboard()
             say("Keys: " + ", ".join(f"{key.strip() or 'space'} {name}" for key, name in keys.sensors.items()))
+        if self.episodes == "key":
+            feeds["episodes"] = EpisodeKey()
+            say("Enter begins a demonstration, and Enter again ends it.")
+        elif self.episodes:
+            if not self.episodes.startswith("/"):
+                raise WordbindError(f"--episodes takes `key`, or the YARP port of a button, not '{self.episodes}'")
+            feeds["episodes"] = YarpButton(self.episodes)
         for stream, _, port in (each.partition("=") for each in self.streams):
             if not port.startswith("/"):
                 raise WordbindError("--stream takes NAME=PORT, such as force=/icub/right_arm/analog:o")
@@ -105,6 +142,8 @@ class Devices:
         from wordbind.sources.streams import side_of
 
         joints = facts.get("joints")
+        if self.ros and joints and joints.tip and not self.tip:
+            return f"taking the link '{joints.tip}' for the hand (--tip)"
         if not (self.arm and joints) or (self.hardware and (self.side or side_of(self.arm))):
             return None
         if joints.hardware:
@@ -128,10 +167,16 @@ device_options = bundled(
     click.option("--touch", metavar="PORT|keys", help="Any YARP port that streams numbers, or the keyboard."),
     click.option("--sensors", metavar="NAME,NAME,...", help="Names for --touch's columns, or for the keys 1, 2, ..."),
     click.option("--stream", "streams", multiple=True, metavar="NAME=PORT", help="Any other YARP port of numbers."),
+    click.option("--episodes", metavar="key|PORT", help="Mark each demonstration with Enter, or a button on YARP."),
     click.option("--side", type=click.Choice(["left", "right"]), help="Which arm, if its port's name does not say."),
     click.option("--hardware", metavar="VERSION", help="The iCub's version: 1, 1.7, 2, 2.x or 3."),
     click.option(
         "--sim", is_flag=False, flag_value="", metavar="[URDF]", help="A simulated arm: ours, or that file's."
     ),
+    click.option(
+        "--ros", is_flag=False, flag_value="/joint_states", metavar="[TOPIC]", help="A ROS 2 arm, on /joint_states."
+    ),
+    click.option("--controller", "controllers", multiple=True, metavar="NAME", help="Its trajectory controller."),
+    click.option("--urdf", type=PATH, metavar="FILE", help="Its description, if it publishes none."),
     click.option("--tip", metavar="LINK", help="The URDF's link that is the hand."),
 )

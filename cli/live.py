@@ -40,8 +40,8 @@ compliant_option = click.option(
 @compliant_option
 @click.option("--move", is_flag=True, help="Let `tutor` move the arm when it is told to. A key or speech stops it.")
 @speaker_option
-@click.option("--publish", metavar="PORT", help="Send the events to this new YARP port.")
-@click.option("--send", metavar="PORT", help="Send only the recognised commands to this new YARP port.")
+@click.option("--publish", metavar="PORT", help="Send the events to this new YARP port, or with --ros this topic.")
+@click.option("--send", metavar="PORT", help="Likewise, but only the recognised commands.")
 @click.option("--record", "folder", type=PATH, metavar="RECORDING", help="Where to record; else a new dated folder.")
 @click.option("--no-record", is_flag=True, help="Keep no recording.")
 @seconds_option
@@ -64,7 +64,7 @@ def live(
     from wordbind.cli.running import EventCounter
     from wordbind.cli.status import Status
     from wordbind.data.events import Command, Reply
-    from wordbind.sinks import Autosave, Commands, Perform, Recorder, YarpEvents
+    from wordbind.sinks import Autosave, Commands, Perform, Recorder, RosEvents, YarpEvents
     from wordbind.storage.format import MODEL
 
     if folder and no_record:
@@ -74,7 +74,9 @@ def live(
     needed = {name for name, stream in chosen.graph.inputs.items() if not stream.optional}
     robot = devices.robot()
     if needed & {"joints", "hand"} and not (robot or devices.hand):
-        raise WordbindError(f"'{chosen.name}' needs an arm: add --sim, --arm /icub/right_arm, or --hand PORT")
+        raise WordbindError(f"'{chosen.name}' needs an arm: add --sim, --ros, --arm /icub/right_arm, or --hand PORT")
+    if devices.episodes and "episodes" not in chosen.graph.inputs:
+        raise WordbindError(f"'{chosen.name}' takes no episodes; `actions`, `grounding` and `tutor` do")
     keyboard = any(step.kind is Command for step in chosen.graph.steps.values())
     feeds = devices.feeds(robot, microphone="audio" in chosen.graph.inputs, keyboard=keyboard)
 
@@ -86,8 +88,9 @@ def live(
     if (move or speaker) and not replies:
         raise WordbindError(f"'{chosen.name}' neither moves nor speaks; `tutor` does")
     sinks: list[Sink] = [counter, *voice((speaker or "") if replies else None, status.warn)]
-    sinks += [YarpEvents(publish)] if publish else []
-    sinks += [Commands(YarpEvents(send))] if send else []
+    events, publish = (RosEvents, publish or "/wordbind/events") if devices.ros else (YarpEvents, publish)
+    sinks += [events(publish)] if publish else []
+    sinks += [Commands(events(send))] if send else []
     sinks += [*([Recorder(folder)] if folder else []), *saves, *options.sinks(status.show)]
     # Sinks close in reverse, so the arm is the last thing touched, and the first put back.
     # It goes soft only once --move has had its chance to refuse.

@@ -11,7 +11,7 @@ import numpy as np
 
 from wordbind import Sink
 from wordbind.data.blocks import Block, Sound
-from wordbind.data.events import Segment, Underway
+from wordbind.data.events import Mark, Segment, Underway
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
 from wordbind.data.kinds import kind_of
@@ -42,7 +42,9 @@ class Status(Sink):
             for name in run.operators
             if issubclass(steps[name].sources[0].kind, Block) and issubclass(steps[name].kind, Segment)
         }
-        self.streams = [*self.inputs, Underway.stream] if self.drawing else ()
+        self.streams = [*self.inputs, Underway.stream] if self.drawing else []
+        if "episodes" in run.inputs:
+            self.streams = [*self.streams, "episodes"]
 
     def open(self, ports: Mapping[str, Port]) -> None:
         self.ports = ports
@@ -52,6 +54,8 @@ class Status(Sink):
     def write(self, stream: str, item: Item) -> None:
         if isinstance(item, Block):
             self.recent[stream].append(item)
+        elif isinstance(item, Mark):
+            self.tell(f"the demonstration {item.kind} at {item.start:.1f} s")
         elif isinstance(item, Underway) and item.step in self.gates:
             self.gates[item.step] = item.since < math.inf
 

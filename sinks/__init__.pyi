@@ -8,6 +8,7 @@ from .json_lines import JsonLines as JsonLines
 from .parquet_log import ParquetLog as ParquetLog
 from .recorder import Recorder as Recorder
 from .recording import record as record
+from .ros_events import RosEvents as RosEvents
 from .speak import Speak as Speak
 from .viewer import Viewer as Viewer
 from .yarp_events import YarpEvents as YarpEvents

@@ -1,9 +1,12 @@
 from .arrays import Arrays as Arrays
 from .clips import Clips as Clips
+from .devices.episode_key import EpisodeKey as EpisodeKey
 from .devices.keyboard import Keyboard as Keyboard
 from .devices.microphone import Microphone as Microphone
 from .devices.pushed import Pushed as Pushed
+from .devices.ros_joints import RosJoints as RosJoints
 from .devices.simulated import SimulatedArm as SimulatedArm
+from .devices.yarp_ports import YarpButton as YarpButton
 from .devices.yarp_ports import YarpHand as YarpHand
 from .devices.yarp_ports import YarpJoints as YarpJoints
 from .devices.yarp_ports import YarpSound as YarpSound

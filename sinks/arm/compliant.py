@@ -22,6 +22,7 @@ from wordbind.sinks.arm.lease import lease
 
 TRIAL = 1.5  # seconds for which the arm must carry itself before the session starts
 SAG = 3.0  # degrees that it may give meanwhile
+PATIENCE = 1.0  # seconds without a new reading; nothing is being commanded, so a hiccup need not end the session
 PERIOD = 0.02  # seconds between looks
 
 
@@ -72,7 +73,7 @@ class Compliant(Sink):
             with self.lease.changing(), self.lease.turn:
                 arm.connect()
                 with arm.guided():
-                    self._require_carried(encoders := Encoders(arm))
+                    self._require_carried(encoders := Encoders(arm, PATIENCE))
                     self._tried.set()
                     while self._pause():
                         self._watch(encoders)

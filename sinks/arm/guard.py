@@ -19,25 +19,27 @@ STILL = 0.5  # by which a joint may stir and be still: a few steps of its encode
 STALE = 0.2  # seconds without a new reading, or between two commands
 TRACKING = 10.0  # by which a joint may trail its command; at the speed cap that is a sixth of a second
 AHEAD = 15  # commands that a backend is shown at once, and that the arm may finish if this process dies
-ARRIVAL = 0.1  # seconds for the last command to arrive before the arm is let go
-YIELDS = 4  # commands at most with which a stop gives way
+ARRIVAL = 0.08  # seconds for the last command to arrive before the arm is let go
+YIELDS = 7  # commands at most with which a stop gives way
 SPRUNG = 0.02  # by which an arm that has stopped must be off its command to be still pressing
 
 
 class Encoders:
-    """Tells fresh readings from stale ones, by when their stamp last changed."""
+    """Tells fresh readings from stale ones, by how long their stamp has been seen not to change."""
 
-    def __init__(self, arm: ArmBackend) -> None:
-        self.arm = arm
-        self._stamp, self._stamped_at = math.nan, time.monotonic()
+    def __init__(self, arm: ArmBackend, patience: float = STALE) -> None:
+        self.arm, self.patience = arm, patience
+        self._stamp, self._age, self._looked_at = math.nan, 0.0, time.monotonic()
 
     def positions(self) -> Floats:
         """The newest, waiting for one only if there is none."""
         while True:
-            reading = self.arm.reading()
+            reading, before, self._looked_at = self.arm.reading(), self._looked_at, time.monotonic()
+            # If this process was held up, so perhaps was its thread that takes the readings in.
+            self._age += min(self._looked_at - before, STALE / 2)
             if reading and reading.stamp != self._stamp:
-                self._stamp, self._stamped_at = reading.stamp, time.monotonic()
-            if time.monotonic() - self._stamped_at > STALE:
+                self._stamp, self._age = reading.stamp, 0.0
+            if self._age > self.patience:
                 raise UnsafeError("the encoders have gone stale")
             if reading and not np.isfinite(reading.positions).all():
                 raise UnsafeError("the arm gives no valid encoder reading")
@@ -112,15 +114,17 @@ class Guard:
     def _stay(self) -> None:
         """Servos that are sent nothing more go on pressing on whatever they met. But a stale pose would be a jump.
 
-        What they pressed on springs back a little. If that moves the arm off its command, the command gives way again.
+        What they pressed on springs back a little. If that moves the arm off its command, the command gives way again,
+        as long as that gets less: an arm that merely droops under its weight must not be let down step by step.
         """
-        sent = np.array(math.inf)
+        sent, off = np.array(math.inf), math.inf
         for _ in range(YIELDS):
             try:
                 positions = self._encoders.next_positions()
             except UnsafeError:
                 return
-            if np.abs(positions - sent).max() < SPRUNG:
+            before, off = off, np.abs(positions - sent).max()
+            if off < SPRUNG or off > 0.9 * before:
                 return
             self.arm.command((sent := positions)[None])
             time.sleep(ARRIVAL)

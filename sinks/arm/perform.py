@@ -110,6 +110,7 @@ class Perform(Answering):
             raise WordbindError(f"the actions are a {side} arm's, and {arm.name} is the other")
         if hardware and arm.hardware not in (None, hardware):
             raise WordbindError(f"the actions are a version {hardware} iCub's, not a version {arm.hardware}'s")
+        self.kinematics.objection(self.kinematics.home[None])  # load what it needs now, not while the tutor waits
         with self._lease.turn:
             arm.connect(self.kinematics.joints)
             arm.limits()

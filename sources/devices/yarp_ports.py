@@ -50,14 +50,17 @@ class _Port(Device):
         opened = self._port.open(local_name(f"{self.stream}:i"))
         if not (opened and any(yarp.Network.connect(name, self._port.getName(), "tcp", True) for name in names)):
             raise WordbindError(f"there is no YARP port {' or '.join(names)}; `yarp name list` shows what there is")
+        facts = self.describe(self._first_message())
+        if getattr(self, "facts", facts) != facts:
+            raise WordbindError(f"{self.name} has come back with other data")
+        self.facts = facts
+
+    def _first_message(self) -> Any:
         deadline = time.monotonic() + FIRST_MESSAGE
         while (message := self._port.read(False)) is None:
             if time.monotonic() > deadline or self._closing.wait(0.01):
                 raise WordbindError(f"{self.name} is connected but sends nothing; is its device running and started?")
-        facts = self.describe(message)
-        if getattr(self, "facts", facts) != facts:
-            raise WordbindError(f"{self.name} has come back with other data")
-        self.facts = facts
+        return message
 
     def poll(self) -> bool:
         self.receive(self._messages())
@@ -164,6 +167,19 @@ class YarpTouch(YarpStream):
 
     def __init__(self, name: str, sensors: Sequence[str] = ()) -> None:
         super().__init__(name, sensors)
+
+
+class YarpButton(_Numbers):
+    """As `episodes`: a port whose first number is 0 except during a demonstration. It may send only when it changes."""
+
+    streams = ("episodes",)
+    period = 0.02
+
+    def _first_message(self) -> None:
+        return None
+
+    def describe(self, message: Any) -> Facts:
+        return Facts(columns=("button",))
 
 
 class YarpSound(_Port):

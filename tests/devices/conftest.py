@@ -1,4 +1,3 @@
-import os
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -6,11 +5,13 @@ from pathlib import Path
 import pytest
 import rig
 
+collect_ignore = ["ros_robot.py"]  # a program, which doctest would start
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_servers():
     if reason := rig.unavailable():
-        (pytest.fail if os.environ.get("WORDBIND_REQUIRE_DEVICES") else pytest.skip)(reason)
+        rig.skip(reason)
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         for name, value in rig.environment(Path(folder)).items():
             patch.setenv(name, value)

@@ -36,6 +36,17 @@ def unavailable():
     return None
 
 
+def require(*modules):
+    if lacking := [name for name in modules if not find_spec(name)]:
+        skip(f"needs {', '.join(lacking)}")
+
+
+def skip(reason):
+    import pytest  # the benchmarks use the rig without it
+
+    (pytest.fail if os.environ.get("WORDBIND_REQUIRE_DEVICES") else pytest.skip)(reason)
+
+
 def environment(folder):
     """Point every library at the rig's own servers."""
     (folder / "yarp.conf").write_text("127.0.0.1 10000 yarp\n")

@@ -1,5 +1,6 @@
 """Each device by itself, and what is said when one is missing."""
 
+import signal
 import threading
 import time
 from contextlib import closing, contextmanager
@@ -153,6 +154,27 @@ def test_a_port_is_a_stream_of_any_name(names, cli, tmp_path):
         assert not cli("record", tmp_path / "r", "--no-mic", "--stream", "force=/ft:o", "--seconds", 0.5).status
     assert next(iter(Recording(tmp_path / "r").read("force"))).values[-1].tolist() == [1, 2.5, 3]
     assert cli("record", tmp_path / "s", "--stream", "/ft:o").refused("NAME=PORT")
+
+
+def test_enter_or_a_button_marks_demonstrations(names, start, tmp_path):
+    button = network().BufferedPortBottle()
+    button.open("/pedal")
+
+    def pedal(down):
+        button.prepare().fromString(str(down))
+        button.writeStrict()
+
+    with sending("/hand", "0.1 0.2 0.3"), closing(button):
+        for folder, episodes in {"keyed": "key", "pedalled": "/pedal"}.items():
+            session = start("record", folder, "--no-mic", "--hand", "/hand", "--episodes", episodes)
+            for down, pause in [(1, 0.2), (1, 1.3), (0, 0.5)]:  # the second is the key repeating
+                session.press("\r") if episodes == "key" else pedal(down)
+                time.sleep(pause)
+            assert session.end(signal.SIGINT) == 0
+            began, ended = Recording(tmp_path / folder).read("episodes")
+            assert (began.kind, ended.kind) == ("began", "ended")
+            assert ended.start - began.start == pytest.approx(1.5, abs=0.2)
+            assert "the demonstration ended" in session.err
 
 
 def test_events_are_published_as_bottles(names):

@@ -103,6 +103,13 @@ def test_a_bad_reading_stops_it_and_is_never_commanded(arm, reason):
     assert len(arm.sent[-1]) > 1
 
 
+def test_a_stop_does_not_let_a_drooping_arm_down(arm):
+    arm.meanwhile = lambda: arm.positions.__isub__(1)
+    with pytest.raises(UnsafeError, match="a key"):
+        guard(arm, lambda: len(arm.sent) == 100 and "a key").follow(PATH)
+    assert len(arm.sent) <= 102
+
+
 def test_fingers_close_on_an_object_without_crushing_it(arm):
     arm.wall[2] = 8
     guard(arm).follow(PATH)
