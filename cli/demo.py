@@ -19,7 +19,12 @@ def demo(pipeline: str, options: RunOptions) -> None:
     say("A synthetic session: a computer voice says greet, sweep, drink and attention while a simulated arm is guided.")
     recalls = Recalls()
     run_and_report(
-        configured(pipeline, options.settings, options.modalities), Recording(DEMO), options, True, None, recalls
+        configured(pipeline, options.settings, options.modalities, options.encoder),
+        Recording(DEMO),
+        options,
+        True,
+        None,
+        recalls,
     )
     if recalls.lines and not options.as_json:
         click.echo("\nThen each came alone. The names are from the demo's labels, which the learner never sees.")

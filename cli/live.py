@@ -70,7 +70,7 @@ def live(
     if folder and no_record:
         raise WordbindError("--record and --no-record contradict each other")
     folder = None if no_record else folder or _dated_folder()
-    chosen, arguments = configured(pipeline, options.settings, options.modalities), options.arguments()
+    chosen, arguments = configured(pipeline, options.settings, options.modalities, options.encoder), options.arguments()
     needed = {name for name, stream in chosen.graph.inputs.items() if not stream.optional}
     robot = devices.robot()
     if needed & {"joints", "hand"} and not (robot or devices.hand):

@@ -26,6 +26,9 @@ set_option = click.option(
 modality_option = click.option(
     "--modality", "modalities", multiple=True, metavar="STREAM", help="Let `grounding` or `tutor` bind this stream too."
 )
+encoder_option = click.option(
+    "--encoder", metavar="whisper|FOLDER", help="Hear through a pretrained encoder, so that any voice is understood."
+)
 load_option = click.option("--load", type=PATH, metavar="MODEL", help="Start from what was learned before.")
 speaker_option = click.option(
     "--speaker", metavar="DEVICE|FILE.wav|none", help="Where `tutor` names movements. Live, the default speaker."
@@ -48,6 +51,7 @@ _OPTIONS = [
     frozen_option,
     set_option,
     modality_option,
+    encoder_option,
 ]
 
 
@@ -64,6 +68,7 @@ class RunOptions:
     frozen: bool = False
     settings: tuple[str, ...] = ()
     modalities: tuple[str, ...] = ()
+    encoder: str | None = None
 
     def arguments(self) -> dict[str, Any]:
         """For `Pipeline.run`. Whatever can be refused is refused here, before the work starts."""
@@ -144,12 +149,26 @@ def bundled(name: str, kind: type, *options: Callable[[Command], Command]) -> Ca
 run_options = bundled("options", RunOptions, *_OPTIONS)
 
 
-def configured(reference: str, settings: Sequence[str], modalities: Sequence[str] = ()) -> Pipeline:
+def configured(
+    reference: str, settings: Sequence[str], modalities: Sequence[str] = (), encoder: str | None = None
+) -> Pipeline:
     from wordbind.pipelines.catalogue import find, split_reference
 
     if modalities and split_reference(reference)[0]:
         raise WordbindError("only grounding and tutor take a --modality; in your own pipeline, add it to the join")
-    return find("+".join([reference, *modalities])).set(assignments(settings))
+    pipeline = find("+".join([reference, *modalities]))
+    return (pipeline if encoder is None else _with_encoder(pipeline, encoder)).set(assignments(settings))
+
+
+def _with_encoder(pipeline: Pipeline, encoder: str) -> Pipeline:
+    from wordbind.backends.pretrained import PUBLISHED, load_encoder
+
+    if not (keys := [key for key in pipeline.parameters() if key.endswith(".encoder")]):
+        raise WordbindError(f"no step of '{pipeline.name}' takes an --encoder")
+    if encoder not in PUBLISHED and Path(encoder).is_dir():
+        encoder = str(Path(encoder).resolve())  # a model remembers it, and may be loaded from elsewhere
+    load_encoder(encoder)  # before any device is opened
+    return pipeline.set(dict.fromkeys(keys, encoder))
 
 
 def assignments(settings: Sequence[str]) -> dict[str, str]:

@@ -48,7 +48,7 @@ def replay(
     from wordbind.sources import Recording
 
     source = Recording(recording, start, end, pace)
-    chosen = configured(pipeline, options.settings, options.modalities)
+    chosen = configured(pipeline, options.settings, options.modalities, options.encoder)
     run_and_report(
         chosen, source, options, events or bool(pace or options.tap), chunk_ms and chunk_ms / 1000, *voice(speaker, say)
     )

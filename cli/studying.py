@@ -15,6 +15,7 @@ from wordbind.cli.options import (
     RunOptions,
     bundled,
     configured,
+    encoder_option,
     end_option,
     frozen_option,
     load_option,
@@ -51,6 +52,7 @@ class Study:
     frozen: bool
     settings: tuple[str, ...]
     modalities: tuple[str, ...]
+    encoder: str | None
 
     def source(self) -> Stored:
         """The recording, or a session assembled from a folder for each word."""
@@ -68,7 +70,7 @@ class Study:
     def run(self, analyse: Callable[..., T], pipeline: str, *more: object) -> T:
         from wordbind.cli.running import EventCounter
 
-        chosen, source = configured(pipeline, self.settings, self.modalities), self.source()
+        chosen, source = configured(pipeline, self.settings, self.modalities, self.encoder), self.source()
         arguments = RunOptions(load=self.load, prime=self.prime, frozen=self.frozen).arguments() | {"collect": True}
         with progress_bar("Replaying") as report:
             counter = EventCounter(
@@ -82,6 +84,7 @@ study_options = bundled(
     Study,
     click.argument("recording", type=PATH),
     *(start_option, end_option, load_option, prime_option, frozen_option, set_option, modality_option),
+    encoder_option,
 )
 
 

@@ -13,6 +13,7 @@ from wordbind.cli.options import (
     PATH,
     assignments,
     configured,
+    encoder_option,
     frozen_option,
     load_option,
     modality_option,
@@ -43,6 +44,7 @@ COMMAS = re.compile(r",(?![^\[]*\])")  # those outside a list's brackets
 @frozen_option
 @set_option
 @modality_option
+@encoder_option
 @click.option("--out", type=PATH, required=True, metavar="TABLE.parquet", help="If it is there, the sweep resumes.")
 def sweep(
     pipeline: str,
@@ -51,6 +53,7 @@ def sweep(
     seeds: int | None,
     settings: tuple[str, ...],
     modalities: tuple[str, ...],
+    encoder: str | None,
     out: Path,
     **how: Any,
 ) -> int:
@@ -59,7 +62,7 @@ def sweep(
     from wordbind.analysis.sweeps.sweep import seeded
 
     chosen, axes = (
-        configured(pipeline, settings, modalities),
+        configured(pipeline, settings, modalities, encoder),
         {key: COMMAS.split(text) for key, text in assignments(grid).items()},
     )
     if len(axes) < len(grid):

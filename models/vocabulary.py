@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordbind.models.arrays import Floats, Singles
 from wordbind.models.lexicon import Lexicon
@@ -56,9 +58,9 @@ class Vocabulary:
         votes = np.bincount([label for _, label in lessons], FADING ** np.arange(len(lessons)))
         return int(votes.argmax()), sure * votes.max() / votes.sum()
 
-    def learn(self, features: Floats, label: int) -> None:
+    def learn(self, features: Floats, label: int, raw: NDArray[Any] | None = None) -> None:
         lexicon = self.lexicon
-        lexicon.learn(features, name=str(label))
+        lexicon.learn(features, raw, name=str(label))
         for group in lexicon.symbols:  # a full group would pass over most lessons, and each must have its vote
             lexicon.memory.keep_newest(group, lexicon.takes - 1)
 

@@ -38,6 +38,7 @@ class Facts:
         parts: For pairs and concepts, the facts of the streams that were joined.
         missing: For an input of a join that is absent from this run, the streams that it lacks.
         groups: The columns again, in their order, by what they measure.
+        encoder: Where features come from a pretrained encoder, the hash of its weights.
         kind: For an input, what it carries, if its name does not say: "sound", "joints", "hand", "touch" or "signal".
     """
 
@@ -59,6 +60,7 @@ class Facts:
     urdf: str = field(default="", repr=False)
     tip: str = ""
     joint_units: str = ""
+    encoder: str = ""
 
     @property
     def source(self) -> Facts:

@@ -1,6 +1,6 @@
 """What repairs, reports and the sinks that answer ask of an operator that learns symbols."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,6 +60,10 @@ class Learner:
     def unlink(self, first: tuple[str, Any], second: tuple[str, Any]) -> Iterable[Revision]:
         """Forget that two symbols, each given as (stream, symbol), came together. Yield what that changes."""
         raise self._cannot("unlink a pair")
+
+    def convert(self, features: Callable[[NDArray[Any]], NDArray[Any]]) -> None:
+        """The input is now an encoder's. Make each take's features afresh, by this function of its raw signal."""
+        raise self._cannot("change its features")
 
     def gaussians(self, symbol: Any) -> list[tuple[NDArray[Any], NDArray[Any]]]:
         """For a report: each of an entry's HMMs, as its means `(states, d)` and Cholesky factors `(states, d, d)`."""

@@ -23,7 +23,7 @@ from wordbind.errors import WordbindError, unknown
 from wordbind.runtime.receiver import Receiver
 from wordbind.runtime.source import Tick
 from wordbind.runtime.wiring import DIGITS, Agenda, Node, StepNode, describe
-from wordbind.state.compatibility import check_fit, remember, restore
+from wordbind.state.compatibility import load, remember
 from wordbind.state.model import Model
 
 # Rounding may date an event of the next tick a hair before this tick's end.
@@ -169,8 +169,7 @@ class Run:
         names = self.names[name] = {}
         if model and name in model.steps:
             names |= model.steps[name].names
-            check_fit(model.steps[name], operator, self.pipeline)
-            restore(model.steps[name], operator)
+            load(model.steps[name], operator, self.pipeline, self.operators)
         try:
             facts = operator.open() or operator.facts
             if not model:

@@ -13,6 +13,7 @@ from wordbind.dsl.functions import Map
 from wordbind.dsl.operator import Operator
 from wordbind.dsl.resolution import Resolution
 from wordbind.errors import WordbindError
+from wordbind.state.conversion import convert, needs_conversion
 from wordbind.state.model import Learned, Model
 
 Flow = TypeVar("Flow", bound=Dataflow)
@@ -83,13 +84,30 @@ def check_fit(saved: Learned, operator: Operator[Any, Any], pipeline: Dataflow) 
     _check_extractors(saved, operator.name, pipeline)
     earlier = saved.features | {f"{operator.name}.{size}": saved.parameters[size] for size in operator.sizes}
     for key, value in pipeline.parameters().items():
-        if earlier.get(key, value) != value:
+        # An encoder is known by its weights, wherever they lie.
+        if earlier.get(key, value) != value and not key.endswith(".encoder"):
             raise WordbindError(f"the model was learned with {key}={earlier[key]}, not {value}; set it so")
     for fact in ("columns", "alphabet", "units", "side", "hardware"):
         then, now = getattr(saved.facts, fact), getattr(operator.facts, fact)
+        if fact == "columns" and saved.facts.encoder != operator.facts.encoder:
+            continue
         if then and now and (_geometry(then) != _geometry(now) if fact == "hardware" else then != now):
             raise WordbindError(f"the model's '{operator.name}' was learned on input with {fact} {then}, not {now}")
     _check_arm(saved.facts.source, operator.facts.source, operator.name)
+
+
+def load(
+    saved: Learned, operator: Operator[Any, Any], pipeline: Dataflow, opened: Mapping[str, Operator[Any, Any]]
+) -> None:
+    """Give a learner what it had learned, if that fits. `opened` holds the steps before it."""
+    outdated = needs_conversion(saved, operator)
+    check_fit(saved, operator, pipeline)
+    restore(saved, operator)
+    if outdated:
+        before = pipeline.graph.upstream(operator.name)
+        first = next(name for name, step in opened.items() if name in before and step.settings().get("encoder"))
+        later = [name for name in _extractors(pipeline, operator.name) if first in pipeline.graph.upstream(name)]
+        convert(operator, [opened[first], *(opened[name] for name in later if len(opened[name].input_facts) == 1)])
 
 
 def restore(saved: Learned, operator: Operator[Any, Any]) -> None:

@@ -37,8 +37,9 @@ class Whisper:
         self.width, bands, _ = self.weights["conv1.weight"].shape
         layers = [f"layers.{number}." for number in range(sum(name.endswith("fc1.weight") for name in weights))]
         self.layers = layers[: round(share * len(layers))]
-        # Rows are given as whatever comes next would read them.
-        self.last = [*(layer + "self_attn_layer_norm" for layer in layers), "layer_norm"][len(self.layers)]
+        # A layer's rows are given as whatever comes next would read them.
+        self.readers = [*(layer + "self_attn_layer_norm" for layer in layers[1:]), "layer_norm"]
+        self._latest: tuple[bytes, list[Singles]] = b"", []
         self.bank = FilterBank(np.hanning(WINDOW + 1)[:-1], _mel_filters(bands))
         self.threads = ThreadpoolController()
         digest = hashlib.sha256()
@@ -51,14 +52,20 @@ class Whisper:
 
         Gain has no effect. Sound beyond the model's 30 s is encoded in equal pieces.
         """
-        return self.encode(self.spectra(samples))
+        return self.encode(self.spectra(samples))[-1]
 
-    def encode(self, spectra: Singles) -> Singles:
-        """From the rows that `spectra` gives."""
-        with self.threads.limit(limits=1, user_api="blas"):  # their number would change the last bits
-            rows = _gelu(self._convolved(_gelu(self._convolved(spectra, "conv1", 1)), "conv2", 2))
-            pieces = np.array_split(rows, math.ceil(len(rows) / len(self.weights["embed_positions.weight"])))
-            return np.concatenate([self._transformed(piece) for piece in pieces])
+    def encode(self, spectra: Singles) -> list[Singles]:
+        """An earlier layer's rows and the last one's, from what `spectra` gives.
+
+        The latest result is kept, since several steps may ask for one utterance.
+        """
+        if (latest := self._latest)[0] != spectra.tobytes():
+            with self.threads.limit(limits=1, user_api="blas"):  # their number would change the last bits
+                rows = _gelu(self._convolved(_gelu(self._convolved(spectra, "conv1", 1)), "conv2", 2))
+                pieces = np.array_split(rows, math.ceil(len(rows) / len(self.weights["embed_positions.weight"])))
+                layers = np.concatenate([self._transformed(piece) for piece in pieces], axis=1)
+            latest = self._latest = spectra.tobytes(), [layers[(2 * len(layers) - 1) // 3], layers[-1]]
+        return [rows.copy() for rows in latest[1]]
 
     def spectra(self, samples: Singles) -> Singles:
         """The log-mel rows that the model takes, one each 10 ms."""
@@ -66,13 +73,14 @@ class Whisper:
         levels = np.log10(self.bank(frames_of(padded, WINDOW, HOP)) + 1e-30)
         return np.asarray((np.maximum(levels - levels.max(), -DEPTH) + PEAK + 4) / 4, np.float32)
 
-    def _transformed(self, rows: Singles) -> Singles:
-        rows = rows + self.weights["embed_positions.weight"][: len(rows)]
-        for layer in self.layers:
+    def _transformed(self, rows: Singles) -> list[Singles]:
+        layers, rows = [], rows + self.weights["embed_positions.weight"][: len(rows)]
+        for layer, reader in zip(self.layers, self.readers, strict=False):
             rows += self._attended(self._normalised(rows, layer + "self_attn_layer_norm"), layer + "self_attn.")
             hidden = self._linear(self._normalised(rows, layer + "final_layer_norm"), layer + "fc1")
             rows += self._linear(_gelu(hidden), layer + "fc2")
-        return self._normalised(rows, self.last)
+            layers.append(self._normalised(rows, reader))
+        return layers
 
     def _attended(self, rows: Singles, name: str) -> Singles:
         query, key, value = (

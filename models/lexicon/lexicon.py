@@ -1,7 +1,7 @@
 """A lexicon that finds its own size."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -197,6 +197,13 @@ class Lexicon:
         self._free_empty(groups)
         self.usage[symbol].heard -= 1
         self.usage[symbol].kept = True
+
+    def convert(self, features: Callable[[NDArray[Any]], Floats]) -> None:
+        """Make each take's features afresh from its raw signal."""
+        kept = {slot: take.raw for slot, take in self.memory.takes.items() if take.raw is not None}
+        if len(kept) < len(self.memory.takes):
+            raise ValueError("it did not keep the sound of every take, so teach it afresh")
+        self.memory.convert({slot: as_frames(features(raw)) for slot, raw in kept.items()})
 
     def norms(self, learning: bool) -> Norms:
         return norms_of(self.memory.tally, self._criteria, learning, self.echoes / (self.next_take + 2))

@@ -57,6 +57,14 @@ class Memory:
         self._measure_again()
         return True
 
+    def convert(self, frames: dict[int, Singles]) -> None:
+        """Give the take in each slot other features. The groups stay."""
+        for slot, take in self.takes.items():
+            take.frames = frames[slot]
+        self.calibration, self._metric = Calibration(), None
+        if frames and not self.calibrate(next(iter(frames.values()))):
+            self._measure_again()
+
     def copies(self, distances: Singles, group: int) -> int:
         """How many of a group's takes are all but the same as the one with these distances."""
         return int(np.count_nonzero(distances[self.tally.groups == group] < IDENTICAL + 0.15))

@@ -1,6 +1,6 @@
 """A lexicon that finds its own size."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Annotated, Any
 from zlib import crc32
 
@@ -61,7 +61,7 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
         self.model.memory.measure_by(self.metric)
         if not self.frozen:
             self.model.takes, self.model.capacity, self.model.patience = self.takes, self.capacity, self.patience
-        return self.facts.but(origin=self.name)
+        return self.facts.but(origin=self.name, encoder="")
 
     def process(self, segment: Segment) -> Iterator[Token | Notice]:
         if self.frozen or not segment.whole:
@@ -116,6 +116,10 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
 
     def drop(self, symbol: int, take: int) -> None:
         self.model.drop(symbol, take)
+
+    def convert(self, features: Callable[[NDArray[Any]], NDArray[Any]]) -> None:
+        self.open()
+        self.model.convert(features)
 
     def gaussians(self, symbol: int) -> list[tuple[NDArray[Any], NDArray[Any]]]:
         emission = self.model.entry(symbol).hmm(STATES).emission

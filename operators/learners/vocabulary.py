@@ -1,9 +1,10 @@
 """The best taught learner that we can make."""
 
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
 
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from wordbind.data.events import Command, Pair, Remark, Segment
 from wordbind.data.facts import Facts
@@ -11,7 +12,7 @@ from wordbind.display.text import counted
 from wordbind.dsl.operator import Count, learned, running
 from wordbind.models import vocabulary
 from wordbind.models.lexicon import Entry
-from wordbind.operators.learners.lexicon import no_room
+from wordbind.operators.learners.lexicon import compact, no_room
 from wordbind.operators.pupil import Pupil
 
 
@@ -44,7 +45,11 @@ class Vocabulary(Pupil):
         return self.model.recognise(segment.features, self.leniency)
 
     def learn(self, segment: Segment, label: int) -> None:
-        self.model.learn(segment.features, label)
+        self.model.learn(segment.features, label, compact(segment))
+
+    def convert(self, features: Callable[[NDArray[Any]], NDArray[Any]]) -> None:
+        self.open()
+        self.model.lexicon.convert(features)
 
     def entries(self) -> dict[int | str, int | None]:
         words = {meaning: self._words(meaning) for meaning in self.meanings}
