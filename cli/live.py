@@ -73,8 +73,11 @@ def live(
     chosen, arguments = configured(pipeline, options.settings, options.modalities, options.encoder), options.arguments()
     needed = {name for name, stream in chosen.graph.inputs.items() if not stream.optional}
     robot = devices.robot()
-    if needed & {"joints", "hand"} and not (robot or devices.hand):
+    otherwise = options.modalities or devices.touch or options.load  # words may be bound to those, or be examined
+    if needed & {"joints", "hand"} and not (robot or devices.hand or otherwise):
         raise WordbindError(f"'{chosen.name}' needs an arm: add --sim, --ros, --arm /icub/right_arm, or --hand PORT")
+    if compliant and devices.ros:
+        raise WordbindError("--compliant does not go with --ros; use the arm's own hand-guiding mode")
     if devices.episodes and "episodes" not in chosen.graph.inputs:
         raise WordbindError(f"'{chosen.name}' takes no episodes; `actions`, `grounding` and `tutor` do")
     keyboard = any(step.kind is Command for step in chosen.graph.steps.values())
@@ -94,8 +97,9 @@ def live(
     sinks += [*([Recorder(folder)] if folder else []), *saves, *options.sinks(status.show)]
     # Sinks close in reverse, so the arm is the last thing touched, and the first put back.
     # It goes soft only once --move has had its chance to refuse.
+    acts = replies and (robot or devices.hand or move)
     arm, stop = (robot.arm, robot.stop) if robot else (None, None)
-    sinks += [Perform(arm, move or devices.sim is not None, tell=status.tell, stop=stop)] if replies else []
+    sinks += [Perform(arm, move or devices.sim is not None, tell=status.tell, stop=stop)] if acts else []
     sinks += [*_compliance(compliant, robot, status.tell), status]
     source = Live(feeds, seconds, status.warn)
     with own_stderr():

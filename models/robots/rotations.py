@@ -15,6 +15,11 @@ def about(axis: ArrayLike, radians: float) -> Floats:
     return np.append(np.sin(radians / 2) * np.asarray(axis), np.cos(radians / 2))
 
 
+def from_axis_angle(axes: Floats, radians: Floats) -> Floats:
+    """Unit axes `(n, 3)` and angles `(n, 1)`."""
+    return np.hstack([axes * np.sin(radians / 2), np.cos(radians / 2)])
+
+
 def from_roll_pitch_yaw(roll: float, pitch: float, yaw: float) -> Floats:
     """Rz(yaw) Ry(pitch) Rx(roll), in radians."""
     return product(about((0, 0, 1), yaw), product(about((0, 1, 0), pitch), about((1, 0, 0), roll)))

@@ -13,6 +13,8 @@ from wordbind.backends.yarp.board import Board, prefix
 from wordbind.backends.yarp.network import local_name, network
 from wordbind.data.facts import Facts, Side
 from wordbind.errors import WordbindError
+from wordbind.models.arrays import Floats
+from wordbind.models.robots.rotations import from_axis_angle
 from wordbind.sources.devices.device import Device
 from wordbind.sources.streams import is_icub_arm, series_facts, side_of, sound_facts
 from wordbind.storage.format import FULL_SCALE
@@ -131,13 +133,19 @@ class YarpJoints(_Numbers):
 
 
 class YarpHand(_Numbers):
-    """The palm's position from a Cartesian controller: `YarpHand("/icub/cartesianController/right_arm")`."""
+    """The palm's pose from a Cartesian controller: `YarpHand("/icub/cartesianController/right_arm")`."""
 
     suffixes = ("/state:o",)
     streams = ("hand",)
 
     def describe(self, message: Any) -> Facts:
-        return series_facts("hand", min(3, len(_numbers(message))), NOMINAL_RATE, side_of(self.name), None)
+        width = len(_numbers(message))
+        return series_facts("hand", width if width == 7 else min(3, width), NOMINAL_RATE, side_of(self.name), None)
+
+    def deliver(self, values: Floats, stamps: Floats | None = None) -> None:
+        if turned := self.facts.group("orientation"):  # it comes as an axis and an angle
+            values[:, turned] = from_axis_angle(*np.split(values[:, turned], [3], axis=1))
+        super().deliver(values, stamps)
 
 
 class YarpStream(_Numbers):

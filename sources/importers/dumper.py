@@ -10,6 +10,7 @@ import numpy as np
 from wordbind.data.blocks import Sound
 from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats
+from wordbind.models.robots.rotations import from_axis_angle
 from wordbind.sources.arrays import as_sound
 from wordbind.sources.importers.table import Table
 from wordbind.sources.streams import UNIX, is_icub_arm, sound_facts
@@ -76,7 +77,7 @@ class DumpedRows(_Log, Table):
                 shift = np.median(rows[:, 1] - rows[:, 0]) if shift is None else shift
                 rows[:, 1] = rows[:, 0] + (shift if abs(shift) > SAME_CLOCK else 0)
             if self._axis_angle:
-                rows[:, -4:] = _quaternions(rows[:, -4:-1], rows[:, -1:])
+                rows[:, -4:] = from_axis_angle(rows[:, -4:-1], rows[:, -1:])
             yield rows[:, self._stamps - 1 :]
 
 
@@ -126,10 +127,6 @@ def _placed(counters: Floats, stamps: Floats, frames: np.ndarray, rate: float) -
             made_up += behind
         starts.append(int(end - count + made_up))
     return first, starts
-
-
-def _quaternions(axes: Floats, radians: Floats) -> Floats:
-    return np.hstack([axes * np.sin(radians / 2), np.cos(radians / 2)])
 
 
 def _first_list(line: str) -> str:

@@ -90,7 +90,8 @@ def test_torso_hand_and_touch_with_any_clock(names):
     ):
         result = capture(**feeds)
     assert feeds["hand"].facts.side == "left"
-    for stream, values in {"torso": [1, 2, 3], "hand": [-0.3, -0.2, 0.1], "touch": [0, 255]}.items():
+    pose = [-0.3, -0.2, 0.1, 0, 0, np.sin(1.55), np.cos(1.55)]
+    for stream, values in {"torso": [1, 2, 3], "hand": pose, "touch": [0, 255]}.items():
         moment, *last = result[stream].to_pylist()[-1].values()
         assert last == values
         assert 0.8 < moment < 1

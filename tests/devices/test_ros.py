@@ -142,7 +142,7 @@ def test_what_is_wrong_is_said_in_one_line(robot, pulse, start, tmp_path):
     assert "there is /joint_states" in refusal("--ros", "/joints")
     assert "--controller NAME" in refusal("--ros", "--move")
     assert "there is /arm_controller/joint_trajectory" in refusal("--ros", "--move", "--controller", "arm")
-    assert "hand-guiding" in refusal("--ros", "--compliant", "--controller", "arm_controller")
+    assert "hand-guiding" in refusal("--ros", "--compliant")
     first = start(*MOVE, "--no-record")
     assert "another wordbind is using /arm_controller" in refusal(*MOVE[2:])
     first.end(signal.SIGKILL)
