@@ -65,5 +65,4 @@ class Preview:
 
     def save(self, path: Path, suffix: str) -> None:
         with camera(self.model) as lens:
-            rows = range(0, len(self.poses), RATE // FRAME_RATE)
-            write_video((lens.picture(self.poses[row], row / RATE) for row in rows), path, suffix)
+            write_video(lens.film(self.poses, every=RATE // FRAME_RATE), path, suffix)

@@ -65,7 +65,7 @@ class Tutor:
         return tutor.run(source).model
 
     def tell(self, model: Model, words: Iterable[str], sinks: Iterable[object] = ()) -> dict[str, np.ndarray]:
-        """In a live session, say a fresh take of each word and wait. Gives MuJoCo's poses from each word on."""
+        """In a live session, say a fresh take of each word and wait. Gives MuJoCo's poses, 50 a second, after each."""
         microphone, poses = Pushed(VOICE_RATE), {}
         live = Live({"audio": microphone, "joints": self.arm})
 

@@ -25,6 +25,7 @@ from wordbind.models.robots.kinematics import JointSpace, Kinematics
 if TYPE_CHECKING:
     from wordbind.models.robots.urdf_arm import URDFArm
 
+SAME_ARM = 0.01  # metres by which two calibrations of one arm may differ
 JOINT = " joint"
 """Follows the name of a joint where the hand has a column of that name too, as "gripper" often is."""
 POSES = [(POSITION,), (POSITION, GRIPPER), (POSITION, ORIENTATION), (POSITION, ORIENTATION, GRIPPER)]
@@ -75,7 +76,8 @@ def scale(arm: Kinematics, units: str) -> Floats:
 def demonstrations(signals: Iterable[Floats], facts: Facts) -> list[Trajectory]:
     """An entry's raw signals by group, given the facts of its learner's signal."""
     arm = kinematics_of(facts)
-    return [_by_group(signal, facts, arm) for signal in signals]
+    takes = [_by_group(signal, facts, arm) for signal in signals]
+    return [_if_its_own(take, arm) for take in takes] if arm and facts.urdf else takes
 
 
 @contextmanager
@@ -101,6 +103,15 @@ def _urdf_arm(urdf: str, tip: str | None, measured: tuple[str, ...] | None) -> U
     from wordbind.models.robots.urdf_arm import URDFArm  # most runs need no XML parser
 
     return URDFArm(urdf, tip, measured)
+
+
+def _if_its_own(take: Trajectory, arm: Kinematics) -> Trajectory:
+    """Two sizes of one make share their joints' names. Joints that were the other's would put this hand elsewhere."""
+    if take.joints.size and arm.chain:
+        apart = np.linalg.norm(arm.chain.pose(take.joints[:1])[:, :3] - take.position[:1])
+        if apart > SAME_ARM:
+            return take.only("position", "orientation", "gripper")
+    return take
 
 
 def _by_group(signal: Floats, facts: Facts, arm: Kinematics | None) -> Trajectory:

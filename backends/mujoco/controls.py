@@ -13,6 +13,7 @@ import numpy as np
 from wordbind.backends.mujoco.view import View
 from wordbind.backends.mujoco.window import Doing, Frame
 
+SIZE = (900, 675)
 PERIOD = 1 / 60  # seconds a frame
 DEPTH = 0.03  # of the arm's size, for a notch of the wheel
 TWIST = 90.0  # degrees a second
@@ -75,15 +76,12 @@ class Controls:
 
 
 def main(path: str) -> None:
-    glfw.ERROR_REPORTING = "raise"
-    try:
-        glfw.init()
-        window = glfw.create_window(900, 675, "wordbind", None, None)
-        glfw.make_context_current(window)
-        view = View(mujoco.MjModel.from_binary_path(path))
-    except (glfw.GLFWError, mujoco.FatalError) as error:
-        print(" ".join(str(error).split()))
+    glfw.ERROR_REPORTING = "ignore"
+    if not (window := glfw.init() and glfw.create_window(*SIZE, "wordbind", None, None)):
+        print(glfw.get_error()[1].decode())
         return
+    glfw.make_context_current(window)
+    view = View(mujoco.MjModel.from_binary_path(path))
     controls = Controls(window, view)
     print("open", flush=True)
     while not glfw.window_should_close(window):
@@ -92,7 +90,8 @@ def main(path: str) -> None:
         if not (line := sys.stdin.readline()):
             break
         frame = Frame(*json.loads(line))
-        view.draw(frame.qpos, frame.time, glfw.get_framebuffer_size(window), frame.caption)
+        view.move(frame.qpos, frame.time)
+        view.draw(glfw.get_framebuffer_size(window), frame.caption)
         glfw.swap_buffers(window)
         time.sleep(max(0.0, began + PERIOD - time.monotonic()))
 

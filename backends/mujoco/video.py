@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from itertools import chain
@@ -17,6 +17,7 @@ from PIL import Image
 
 from wordbind.backends.mujoco.view import View
 from wordbind.errors import WordbindError
+from wordbind.models.motion.generation import RATE
 
 FRAME_RATE = 20
 
@@ -25,12 +26,15 @@ class Camera:
     def __init__(self, view: View, size: tuple[int, int]) -> None:
         self.view, self.size = view, size
 
-    def picture(self, qpos: ArrayLike, time: float) -> NDArray[np.uint8]:
-        """`(height, width, 3)`."""
-        self.view.draw(qpos, time, self.size)
+    def film(self, poses: Iterable[ArrayLike], every: int) -> Iterator[NDArray[np.uint8]]:
+        """A picture `(height, width, 3)` of one in so many of MuJoCo's poses, which come at `RATE` a second."""
         pixels = np.empty((*self.size[::-1], 3), np.uint8)
-        mujoco.mjr_readPixels(pixels, None, mujoco.MjrRect(0, 0, *self.size), self.view.context)
-        return pixels[::-1].copy()
+        for row, qpos in enumerate(poses):
+            self.view.move(qpos, row / RATE)
+            if row % every == 0:
+                self.view.draw(self.size)
+                mujoco.mjr_readPixels(pixels, None, mujoco.MjrRect(0, 0, *self.size), self.view.context)
+                yield pixels[::-1].copy()
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from wordbind.models.motion.generation import RATE
 
 GRIPPING = 2.0  # of the gripper's range a second
 STOPPING = 1.5  # seconds for which a key in the window forbids any movement
-HELP = "Drag to move the hand; the wheel meanwhile for depth\nArrows: wrist    Space: gripper    Right button: view"
+HELP = "Drag to move the hand\nWheel, while dragging: depth    Arrows: wrist    Space: gripper    Right button: view"
 
 
 class SimulatedArm(Feed):

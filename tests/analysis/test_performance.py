@@ -9,9 +9,12 @@ from scipy.spatial.transform import Rotation
 
 from wordbind import Input, Pipeline, WordbindError
 from wordbind.analysis import perform
-from wordbind.arms import described, unused
+from wordbind.analysis.performance import Action
+from wordbind.arms import described, kinematics_of, unused
 from wordbind.conformance import check
 from wordbind.models.kinematics import Arm
+from wordbind.models.motion.generation import UnsafeError
+from wordbind.models.planning import plan
 from wordbind.models.robots.icub import ARM_PORT, JOINTS
 from wordbind.models.robots.urdf_arm import URDFArm
 from wordbind.operators import ICubKinematics, URDFKinematics
@@ -28,11 +31,11 @@ def values(table):
     return np.column_stack(table.columns[1:])
 
 
-def with_urdf(joints):
+def with_urdf(joints, urdf=URDF):
     """In radians and metres, in another order than the URDF's, and beside a joint that is none of its."""
     columns = dict(zip(OURS.joints[::-1], (joints * OURS.si).T[::-1], strict=True)) | {"wheel": TIMES}
     source = Arrays(joints=(TIMES, columns), units={"joints": "rad"})
-    source.facts["joints"] = described(source.facts["joints"], URDF)
+    source.facts["joints"] = described(source.facts["joints"], urdf)
     return source
 
 
@@ -46,6 +49,14 @@ def test_an_arm_with_a_urdf_performs_in_its_own_names_and_units():
     np.testing.assert_allclose(performed[0], joints[0] + 1, atol=1e-3)
     np.testing.assert_allclose(performed[performed[:, 0].argmax()], joints[0] + [40, 20, -30, 0, 10, 50, -18], atol=3)
     assert perform(model, 0).column_names == ["time", "x", "y", "z", "qx", "qy", "qz", "qw", "gripper"]
+
+
+def test_takes_of_a_smaller_arm_with_the_same_joints_do_not_move_a_larger_one():
+    small = actions.run(with_urdf(OURS.home + OUT * [40, 20, -30, 0, 10, 50, 0])).model
+    longer = URDF.replace('xyz="0 0 0.3"/><axis', 'xyz="0 0 0.4"/><axis')
+    action = Action.of(actions.run(with_urdf(OURS.home + 0 * OUT, longer), load=small).model, 0)
+    with pytest.raises(UnsafeError, match="without the joints"):
+        plan(kinematics_of(action.facts), action.shown, action.facts.rate)
 
 
 def test_joints_that_do_not_fit_the_urdf_are_named():
