@@ -23,6 +23,12 @@ FAVOUR = 0.1  # margin lost for each unit of distance by which the word that was
 FADING = 0.75  # of a lesson's vote, with each later lesson of the same word
 
 
+def vote(labels: list[int]) -> tuple[int, float]:
+    """The label that wins among lessons, of which the newest is first, and its share of the votes."""
+    votes = np.bincount(labels, FADING ** np.arange(len(labels)))
+    return int(votes.argmax()), float(votes.max() / votes.sum())
+
+
 @dataclass
 class Vocabulary:
     """A lexicon whose entries are named by their labels, so that it keeps apart whatever the tutor does.
@@ -41,6 +47,8 @@ class Vocabulary:
     """
 
     lexicon: Lexicon = field(default_factory=Lexicon)
+    keywords: dict[int, list[int]] = field(default_factory=dict)
+    """For each word that is found inside sentences, by its pattern, the labels of its lessons: the newest first."""
 
     def recognise(self, features: Floats, leniency: float = 0.0) -> tuple[int | None, float]:
         """The label of features `(frames, d)`, or None, and the confidence. Leniency lowers the bar."""
@@ -55,14 +63,16 @@ class Vocabulary:
             return None, sure
         entries = map(self.lexicon.entry, {symbols[group] for group in rivals})
         lessons = sorted((-take.number, int(entry.name or 0)) for entry in entries for take in entry.takes)
-        votes = np.bincount([label for _, label in lessons], FADING ** np.arange(len(lessons)))
-        return int(votes.argmax()), sure * votes.max() / votes.sum()
+        label, share = vote([label for _, label in lessons])
+        return label, sure * share
 
-    def learn(self, features: Floats, label: int, raw: NDArray[Any] | None = None) -> None:
+    def learn(self, features: Floats, label: int, raw: NDArray[Any] | None = None) -> int | None:
+        """Give the number of the take."""
         lexicon = self.lexicon
-        lexicon.learn(features, raw, name=str(label))
+        take = lexicon.learn(features, raw, name=str(label)).take
         for group in lexicon.symbols:  # a full group would pass over most lessons, and each must have its vote
             lexicon.memory.keep_newest(group, lexicon.takes - 1)
+        return take
 
     def _closeness(self, own: int, rivals: list[int], distances: Singles) -> float:
         """By how much a word passes the bar, on a scale from the other meanings' takes, 0, to the group's own, 1."""

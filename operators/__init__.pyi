@@ -2,6 +2,7 @@ from .audio.bandpass import Bandpass as Bandpass
 from .audio.click_filter import ClickFilter as ClickFilter
 from .audio.energy_gate import EnergyGate as EnergyGate
 from .audio.framer import Framer as Framer
+from .audio.keywords import Keywords as Keywords
 from .audio.mfcc import MFCC as MFCC
 from .audio.mono import Mono as Mono
 from .audio.phones import PhoneClassifier as PhoneClassifier

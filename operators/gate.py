@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import field
 from typing import TypeVar
 
 import numpy as np
@@ -26,6 +27,7 @@ class Gate(Operator[In, Cut]):
         hangover: Seconds of quiet that end a segment.
         shortest: Seconds of activity below which it is dropped.
         longest: Seconds after which it is cut short.
+        overlap: Above 0, what was cut short goes on in a new segment, which begins so many seconds earlier.
     """
 
     threshold: float | None = None
@@ -33,6 +35,7 @@ class Gate(Operator[In, Cut]):
     hangover: Seconds = 0.0
     shortest: Seconds = 0.0
     longest: Positive = 1.0
+    overlap: Seconds = field(default=0.0, kw_only=True)
 
     trigger: Trigger = running(Trigger)
     next_row: int = running(int)
@@ -53,7 +56,9 @@ class Gate(Operator[In, Cut]):
     def watch(self, excess: Floats, index: int) -> Iterator[Cut | Notice]:
         """Take by how much each row's level exceeds the threshold, from row `index` on."""
         self.next_row = index + len(excess)
-        return self._announce(self.trigger.scan(excess, index, self.rows(self.hangover), self.rows(self.longest)))
+        longest = self.rows(self.longest)
+        overlap = min(round(self.overlap * self._rate), longest // 2)
+        return self._announce(self.trigger.scan(excess, index, self.rows(self.hangover), longest, overlap))
 
     def show(self, quantity: str, level: Floats, threshold: Floats | float, index: int) -> None:
         """Tell any onlookers the level and the threshold, from row `index` on."""
@@ -84,16 +89,17 @@ class Gate(Operator[In, Cut]):
         for change in changes:
             decided = self.known(min(change.row, self.next_row - 1))
             if isinstance(change, Opened):
-                yield Underway(since=self.span(change.row, change.row)[0], decided=decided)
+                yield Underway(since=self.span(change.row - change.before, change.row)[0], decided=decided)
                 continue
             if change.last - change.first + 1 >= self.rows(self.shortest) and (segment := self.cut(change)):
                 yield segment.but(decided=decided)
-            if change.last - change.first >= self.rows(self.longest):
+            if change.last - change.first >= self.rows(self.longest) and not change.resumed:
                 yield Remark(text=self._too_long(change), decided=decided)
             yield Underway(since=math.inf, decided=decided)
 
     def _too_long(self, shut: Shut) -> str:
+        pieces, lost = "goes on in pieces, of which none is learned whole", "all until the next pause is left out"
         return (
             f"what began at {self.span(shut.first, shut.last)[0]:.2f} s lasts over {self.longest:g} s "
-            f"({self.name}.longest), so it teaches nothing, and all until the next pause is left out"
+            f"({self.name}.longest), so it {pieces if self.overlap else f'teaches nothing, and {lost}'}"
         )

@@ -1,7 +1,7 @@
 """What the taught learners share: telling lessons and corrections from questions."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from wordbind.data.events import Command, Notice, Pair, Remark, Revision, Segment, Symbol, Token
 from wordbind.data.facts import Facts
@@ -29,7 +29,7 @@ class Pupil(Operator[Pair, Command], Learner):
         """The place of the segment's meaning in `meanings`, or None, and the confidence. It changes nothing."""
         raise NotImplementedError
 
-    def learn(self, segment: Segment, label: int) -> None:
+    def learn(self, segment: Segment, label: int) -> Iterable[Notice] | None:
         """The segment means `meanings[label]`."""
         raise NotImplementedError
 
@@ -42,18 +42,18 @@ class Pupil(Operator[Pair, Command], Learner):
         named = self.facts.parts[1].named or any(isinstance(meaning, str) for meaning in self.meanings)
         return Facts(lag=self.facts.lag, origin=self.name, named=named)
 
-    def process(self, pair: Pair) -> Iterator[Command | Remark]:
+    def process(self, pair: Pair) -> Iterator[Command | Notice]:
         taught = pair.symbols[1]
         if pair.first and not (self.heard and pair.first.start <= self.heard.start):
             if pair.first.segment is None:
                 raise WordbindError("the first stream of its pairs must hold segments, such as utterances")
-            self._settle()
+            yield from self._settle()
             yield self._command(pair.first.segment, taught)
         elif self.heard and pair.second and self._corrects(pair.second, self.heard):
             self.heard = self.heard.but(symbol=taught)
             yield Remark(text=f"what was heard at {self.heard.start:.2f} s means {taught}")
 
-    def notice(self, notice: Notice) -> tuple[()]:
+    def notice(self, notice: Notice) -> Iterable[Notice]:
         """Where the teacher is a lexicon, follow its merges."""
         if isinstance(notice, Revision) and notice.step == self.facts.parts[1].origin and not self.frozen:
             heirs: dict[Symbol, int] = {notice.symbol: notice.into or 0} if notice.change == "merge" else {}
@@ -61,13 +61,12 @@ class Pupil(Operator[Pair, Command], Learner):
         return ()
 
     def due(self) -> float:
-        if self.heard is None or self.underway[0] <= self.heard.end + self.patience:
+        if self.heard is None or self.underway[0] <= self.heard.extent[1] + self.patience:
             return math.inf
-        return self.heard.end + self.patience + self.facts.lag
+        return self.heard.extent[1] + self.patience + self.facts.lag
 
-    def wake(self) -> tuple[()]:
-        self._settle()
-        return ()
+    def wake(self) -> Iterable[Notice]:
+        return self._settle()
 
     flush = wake
 
@@ -79,15 +78,16 @@ class Pupil(Operator[Pair, Command], Learner):
         return Command(**vars(token), guess=guess, taught=taught)
 
     def _corrects(self, token: Token, heard: Token) -> bool:
-        soon = token.start <= heard.end + self.patience
+        soon = token.start <= heard.extent[1] + self.patience
         return soon and token.symbol not in (None, heard.symbol) and self._teachable(heard.segment)
 
     def _teachable(self, segment: Segment | None) -> bool:
         return segment is not None and segment.whole and not self.frozen
 
-    def _settle(self) -> None:
+    def _settle(self) -> Iterable[Notice]:
         heard, self.heard = self.heard, None
         if heard and heard.segment and heard.symbol is not None:
             if heard.symbol not in self.meanings:
                 self.meanings.append(heard.symbol)
-            self.learn(heard.segment, self.meanings.index(heard.symbol))
+            return self.learn(heard.segment, self.meanings.index(heard.symbol)) or ()
+        return ()

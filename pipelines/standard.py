@@ -8,6 +8,7 @@ from wordbind.operators import (
     EnergyGate,
     Framer,
     ICubKinematics,
+    Keywords,
     Lexicon,
     Mono,
     MotionGate,
@@ -30,7 +31,7 @@ sounds = (
     | Resampler(16_000)
     | Framer(256, hop=256)
     | Bandpass(150, 5000, bands=8)
-    | EnergyGate(order=8, margin=5.5, prominence=2, memory=1.5, preroll=0.18)
+    | EnergyGate(order=8, margin=5.5, prominence=2, memory=1.5, preroll=0.18, longest=8, overlap=1)
 )
 utterances = (sounds, marks) | NotOwn(name="not_own_voice") | ClickFilter() | VoiceFeatures()
 
@@ -52,7 +53,7 @@ def segments_of(name: str) -> Stream[Segment]:
 def concepts(**modalities: Stream[Segment]) -> Stream[Concept]:
     """Bind whichever of speech, movement and touch there are, and these further segments, each under its name."""
     meaning = Feedback(Concept)
-    word = (utterances, meaning) | Lexicon(name="word")
+    word = ((utterances, meaning) | Keywords(), meaning) | Lexicon(name="word")
     action = (movements, meaning) | Lexicon(name="action")
     further = [(segments, meaning) | Lexicon(name=name) for name, segments in modalities.items()]
     tokens = (word.if_present(), action.if_present(), push, *(each.if_present(once_learned=True) for each in further))

@@ -1,9 +1,11 @@
 """Spoken commands, taught by touch."""
 
-from wordbind import Pipeline
-from wordbind.operators import OverlapSynchronizer, Vocabulary
+from wordbind import Command, Feedback, Pipeline
+from wordbind.operators import Keywords, OverlapSynchronizer, Vocabulary
 from wordbind.pipelines.standard import push, utterances
 
-command = (utterances, push) | OverlapSynchronizer(name="pairs") | Vocabulary(name="command")
+taught = Feedback(Command)
+command = ((utterances, taught) | Keywords(), push) | OverlapSynchronizer(name="pairs") | Vocabulary(name="command")
+taught.connect(command)
 
 commands = Pipeline(command, name="commands")

@@ -1,4 +1,4 @@
-"""Make the synthetic demo session: a tutor names four arm movements, then tries each word and movement alone.
+"""Make a synthetic demo session: a tutor names four arm movements, then tries each word and movement alone.
 
 Needs ``pip install piper-tts huggingface_hub``. See README.md in this folder.
 """
@@ -36,6 +36,24 @@ ATTENTION = [(-2, 14, 10, 14, 0, -5, 0)]
 MOVEMENTS = {"greet": (GREET, 2.4), "sweep": (SWEEP, 2.8), "drink": (DRINK, 2.4), "attention": (ATTENTION, 1.9)}
 """The poses that each movement passes through from rest and back, in degrees, and its usual length in seconds."""
 
+SENTENCES = (
+    "okay now {} for me",
+    "this is how you {}",
+    "{} is what we call this",
+    "could you {} like so",
+    "watch me {} once more",
+    "and here comes {} again",
+    "let us {} together",
+)
+REQUESTS = ("go on and {} please", "I want you to {} right away", "{} if you can", "it is time to {}")
+TALK = ("the weather is lovely today", "could you wait for me")
+
+
+class Lesson(NamedTuple):
+    label: str
+    spoken: str
+    shown: bool
+
 
 class Take(NamedTuple):
     """One word or one movement, placed in time."""
@@ -47,7 +65,7 @@ class Take(NamedTuple):
 
 
 def load_voice(rng: np.random.Generator) -> Callable[[str], Floats]:
-    """Return a function that says a word, never twice in the same way."""
+    """Return a function that says a word or a sentence, never twice in the same way."""
     import onnxruntime  # type: ignore[import-not-found, import-untyped, unused-ignore]
     from huggingface_hub import hf_hub_download  # type: ignore[import-not-found, unused-ignore]
     from piper import PiperVoice, SynthesisConfig  # type: ignore[import-not-found, unused-ignore]
@@ -58,7 +76,7 @@ def load_voice(rng: np.random.Generator) -> Callable[[str], Floats]:
 
     def say(word: str) -> Floats:
         manner = SynthesisConfig(length_scale=rng.uniform(1.0, 1.25), noise_scale=0.5, noise_w_scale=0.5)
-        (speech,) = voice.synthesize(f"{word.capitalize()}.", manner)
+        (speech,) = voice.synthesize(f"{word[0].upper()}{word[1:]}.", manner)
         pitch = rng.uniform(0.98, 1.02)
         sound = resample_poly(speech.audio_float_array, AUDIO_RATE // 50, round(speech.sample_rate * pitch / 50))
         loud = np.flatnonzero(np.abs(sound) > 0.02 * np.abs(sound).max())
@@ -82,12 +100,25 @@ def move(label: str, origin: Floats, rng: np.random.Generator) -> Floats:
     return np.asarray(path + wobble * np.sin(np.pi * progress)[:, None])
 
 
-def teach(say: Callable[[str], Floats], rng: np.random.Generator) -> dict[str, list[Take]]:
-    """Lay out the lessons. Return the takes of the streams ``word``, ``action`` and ``concept``."""
+def in_words(rng: np.random.Generator) -> list[Lesson]:
     labels = list(MOVEMENTS)
-    lessons = [(label, True, True) for label in rng.permutation(labels * SHOWINGS)]
-    lessons += [(label, True, False) for label in rng.permutation(labels)]
-    lessons += [(label, False, True) for label in rng.permutation(labels)]
+    lessons = [Lesson(label, label, True) for label in rng.permutation(labels * SHOWINGS)]
+    lessons += [Lesson(label, label, False) for label in rng.permutation(labels)]
+    return lessons + [Lesson(label, "", True) for label in rng.permutation(labels)]
+
+
+def in_sentences(rng: np.random.Generator) -> list[Lesson]:
+    """No word is ever said alone, and each request is a sentence that no lesson had."""
+    labels = list(MOVEMENTS)
+    said = [(label, each.format(label)) for label in labels for each in rng.permutation(SENTENCES)[:SHOWINGS]]
+    lessons = [Lesson(label, text, True) for label, text in rng.permutation(said)]
+    lessons += [Lesson(label, each.format(label), False) for label, each in zip(labels, REQUESTS, strict=True)]
+    lessons += [Lesson("", text, False) for text in TALK]
+    return lessons + [Lesson(label, "", True) for label in rng.permutation(labels)]
+
+
+def teach(lessons: list[Lesson], say: Callable[[str], Floats], rng: np.random.Generator) -> dict[str, list[Take]]:
+    """Lay out the lessons. Return the takes of the streams ``word``, ``action`` and ``concept``."""
     takes: dict[str, list[Take]] = {"word": [], "action": [], "concept": []}
     now, pose = 2.0, np.array(REST, np.float64)
     for label, spoken, shown in lessons:
@@ -97,7 +128,7 @@ def teach(say: Callable[[str], Floats], rng: np.random.Generator) -> dict[str, l
             end, pose = now + len(path) / JOINT_RATE, path[-1]
             takes["action"].append(Take(label, now, end, path))
         if spoken:
-            sound, onset = say(label), now + rng.uniform(0.15, 0.45) * (end - now)
+            sound, onset = say(spoken), now + rng.uniform(0.15, 0.45) * (end - now)
             takes["word"].append(Take(label, onset, onset + len(sound) / AUDIO_RATE, sound))
             end = max(end, takes["word"][-1].end)
         takes["concept"].append(Take(label, now, end, np.empty(0)))
@@ -127,15 +158,18 @@ def write_joints(path: Path, actions: list[Take], seconds: float, rng: np.random
 
 
 def write_labels(path: Path, takes: dict[str, list[Take]]) -> None:
-    rows = sorted((take.start, take.end, take.label, stream) for stream in takes for take in takes[stream])
+    rows = sorted(
+        (take.start, take.end, take.label, stream) for stream in takes for take in takes[stream] if take.label
+    )
     lines = [f"{start:.3f},{end:.3f},{label},{stream}\n" for start, end, label, stream in rows]
     path.write_text("".join(["start,end,label,stream\n", *lines]))
 
 
-def write_session(folder: Path, seed: int) -> list[str]:
+def write_session(folder: Path, seed: int, sentences: bool) -> list[str]:
     """Write the session as a user's files, and return the options of ``wordbind import`` that name them."""
     rng = np.random.default_rng(seed)
-    takes = teach(load_voice(rng), rng)
+    say = load_voice(rng)
+    takes = teach((in_sentences if sentences else in_words)(rng), say, rng)
     seconds = takes["concept"][-1].end + 2.5
     audio, joints, labels = folder / "audio.wav", folder / "joints.csv", folder / "labels.csv"
     write_audio(audio, takes["word"], seconds, rng)
@@ -148,10 +182,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", default="recordings/demo", help="the recording to make, which must not exist yet")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--sentences", action="store_true", help="the tutor speaks in whole sentences")
     arguments = parser.parse_args()
     wordbind = Path(sysconfig.get_path("scripts"), "wordbind")
     with tempfile.TemporaryDirectory() as folder:
-        files = write_session(Path(folder), arguments.seed)
+        files = write_session(Path(folder), arguments.seed, arguments.sentences)
         facts = ["--side", "right", "--hardware", "2", "--note", NOTE]
         raise SystemExit(subprocess.call([wordbind, "import", *files, *facts, "--out", arguments.out]))
 

@@ -36,6 +36,7 @@ def describe(stream: str, event: Event, facts: Facts) -> str:
         return f"{event.step}: {event.text}"
     if isinstance(event, Revision):
         changes = {"merge": f"merged into {event.into}", "split": f"split, giving {event.into}", "retire": "retired"}
+        changes["drop"] = "relieved of a take that was something else"
         changes["move"] = f"relieved of a take that fits {event.into} better"
         return f"{_name(event.step, event.symbol)} was {changes[event.change]}"
     if not isinstance(event, Token):

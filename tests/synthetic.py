@@ -20,7 +20,10 @@ def word(kind, rng, rate=RATE):
     time = np.arange(int(rng.uniform(0.45, 0.55) * rate)) / rate
     progress = time / time[-1]
     pitch = rng.uniform(115, 125)
-    tracks = [np.interp(progress, np.linspace(0.15, 0.85, len(track)), track) for track in np.transpose(FORMANTS[kind])]
+    formants = (
+        FORMANTS[kind] if kind < len(FORMANTS) else np.random.default_rng(kind).uniform((250, 700), (900, 3000), (3, 2))
+    )
+    tracks = [np.interp(progress, np.linspace(0.15, 0.85, len(track)), track) for track in np.transpose(formants)]
     harmonics = pitch * np.arange(1, 30)[:, None]
     gains = 0.02 + sum(np.exp(-(((harmonics - track * rng.uniform(0.98, 1.02)) / 140) ** 2)) for track in tracks)
     sound = (gains * np.sin(2 * np.pi * harmonics * time)).sum(axis=0)
@@ -36,11 +39,13 @@ def gesture(kind, rng, rate=100):
 
 
 def sound(words, seconds, seed=0, noise=0.002, rate=RATE):
-    """Each (time, kind) said over noise."""
+    """Each (time, kind) said over noise. A tuple of kinds is a sentence."""
     rng = np.random.default_rng(seed)
     samples = rng.normal(0, noise, int(seconds * rate))
     for time, kind in words:
-        said = word(kind, rng, rate)[: len(samples) - int(time * rate)]
+        said = np.concatenate([word(each, rng, rate) for each in np.atleast_1d(kind)])[
+            : len(samples) - int(time * rate)
+        ]
         samples[int(time * rate) :][: len(said)] += said
     return samples
 

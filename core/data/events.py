@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cache
 from itertools import chain, repeat
-from typing import Any, ClassVar, Literal, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from numpy.typing import NDArray
 
@@ -42,11 +42,40 @@ class Segment(Event):
         features: Shape (frames, columns). Steps replace these on the way to a lexicon.
         raw: Shape (samples, columns): the signal from `start` to `end`, as `facts.raw` describes it.
         whole: False if missing data, a limit or the edge of the recording cut it short.
+        finding: Set by a step that looks for known patterns inside segments.
     """
 
     features: NDArray[Any]
     raw: NDArray[Any]
     whole: bool = True
+    finding: Finding | None = None
+
+    @property
+    def sentence(self) -> Segment:
+        """The segment that this one was cut out of, or else itself."""
+        return (self.finding and self.finding.within) or self
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Finding:
+    """What a segment is to the step that searched it, such as `Keywords`.
+
+    Attributes:
+        pattern: That step's number for it. None if it holds no pattern, and is too long to be a new word itself.
+        symbol: The lexicon's symbol for the same pattern, if that was also taught alone.
+        within: The segment that it was cut out of.
+        meaning: The symbol of another stream by which it was found.
+        unrelated: The streams that it has come with, and has shown to have nothing to do with.
+        beside: The other findings in the same segment.
+    """
+
+    pattern: int | None = None
+    confidence: float = 0.0
+    symbol: int | None = None
+    within: Segment | None = None
+    meaning: Symbol = None
+    unrelated: tuple[str, ...] = ()
+    beside: tuple[Finding, ...] = ()
 
 
 class Utterance(Segment):
@@ -72,6 +101,12 @@ class Token(Event):
     segment: Segment | None = None
     take: int | None = field(default=None, repr=False)
 
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The times by which it is paired. For a word in a sentence they are the sentence's."""
+        event = self.segment.sentence if self.segment and self.segment.finding else self
+        return event.start, event.end
+
     @staticmethod
     def of(segment: Segment, symbol: Symbol, confidence: float = 1.0, take: int | None = None) -> Token:
         """The token that names a segment."""
@@ -95,6 +130,12 @@ class Pair(Event):
     def tokens(self) -> tuple[Token | None, ...]:
         """In the order of `facts.parts`."""
         return self.first, self.second, *self.others
+
+    @property
+    def unrelated(self) -> set[str]:
+        """The streams whose tokens are here by chance, as a touch is beside a word that names a gesture."""
+        findings = (token.segment.finding for token in self.tokens if token and token.segment)
+        return {stream for finding in findings if finding for stream in finding.unrelated}
 
     @property
     def symbols(self) -> tuple[Symbol, ...]:
@@ -188,16 +229,70 @@ class Notice(Event):
 class Revision(Notice):
     """A learner changed its entries: `symbol` was merged `into` another, had `into` split off, or was retired.
 
-    Or some of its takes were moved `into` another. For a split and a move, `takes` holds their `Token.take`.
+    Or some of its takes were moved `into` another, or dropped. Then, and for a split, `takes` holds their `Token.take`.
     A take that is moved into None was dropped.
     """
 
     stream = "revision"
 
-    change: Literal["merge", "split", "move", "retire"]
+    change: Literal["merge", "split", "move", "drop", "retire"]
     symbol: int
     into: int | None = None
     takes: tuple[int, ...] = ()
+
+
+class Occurrence(NamedTuple):
+    """A symbol of a stream, with its `Token.take`."""
+
+    stream: str
+    symbol: int | str
+    take: int | None = None
+
+
+class Excerpt(NamedTuple):
+    """A pattern in one remembered lesson. `partners` is what came with it, unless it was paired with that already."""
+
+    lesson: int
+    features: NDArray[Any]
+    raw: NDArray[Any] | None
+    partners: tuple[Occurrence, ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Located(Notice):
+    """A pattern was found in earlier lessons, or its edges were revised. With no excerpts and no symbol, it is gone.
+
+    Attributes:
+        symbol, unrelated: As for a `Finding`.
+        excerpts: All that there now are, the most typical first.
+        withdrawn: Earlier tokens that turned out wrong, such as a whole sentence that was taken for a word.
+    """
+
+    stream = "located"
+
+    pattern: int
+    meaning: Occurrence
+    symbol: int | None = None
+    unrelated: tuple[str, ...] = ()
+    excerpts: tuple[Excerpt, ...] = ()
+    withdrawn: tuple[Occurrence, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Taught(Notice):
+    """What came together at earlier times, though no pair said so then.
+
+    Attributes:
+        lessons: Each begins with this step's own symbol.
+        apart: Each is a symbol, and a stream whose tokens came with it only by chance.
+        segment: What the one lesson was about, if it has only now been settled.
+    """
+
+    stream = "taught"
+
+    lessons: tuple[tuple[Occurrence, ...], ...] = ()
+    apart: tuple[tuple[Occurrence, str], ...] = ()
+    segment: Segment | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -122,6 +122,10 @@ class Operator(_Declared, Generic[In, Out]):
         """Heed news from a step upstream. It is passed on in any case."""
         return ()
 
+    def notice_back(self, notice: Notice, /) -> Iterable[Out | Notice]:
+        """Heed news that comes along a `Feedback` edge. It goes no further."""
+        return ()
+
     def due(self) -> float:
         """The data time at which to call `wake`, if nothing arrives before."""
         return math.inf

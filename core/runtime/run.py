@@ -81,6 +81,8 @@ class Run:
         for name in sorted(self.steps):
             for edge in self.edges[name]:
                 self.steps[name].connect(edge.position, self._nodes[edge.source], edge.feedback)
+                if edge.feedback:
+                    self.steps[name].operator.input_facts[edge.position] = self.ports[edge.source].facts
                 waits = len(self.edges[name]) > 1 or self.steps[name].sleeps
                 if waits and not edge.feedback:
                     self.steps[name].watch(

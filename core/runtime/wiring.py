@@ -178,6 +178,8 @@ class StepNode(Node):
             self._act(take, timed=isinstance(item, Event))
         elif not feedback:  # or a notice would go round for ever
             self._act(lambda: [*_listed(operator.notice(item)), item])
+        elif type(operator).notice_back is not Operator.notice_back:
+            self._act(partial(operator.notice_back, item))
 
     def _act(self, action: Callable[[], Iterable[Item]], timed: bool = True) -> None:
         operator, now = self.operator, self.agenda.now

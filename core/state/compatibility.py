@@ -103,7 +103,7 @@ def load(
     outdated = needs_conversion(saved, operator)
     check_fit(saved, operator, pipeline)
     restore(saved, operator)
-    if outdated:
+    if outdated and "encoder" not in operator.settings():  # a step that has one converts itself as it opens
         before = pipeline.graph.upstream(operator.name)
         first = next(name for name, step in opened.items() if name in before and step.settings().get("encoder"))
         later = [name for name in _extractors(pipeline, operator.name) if first in pipeline.graph.upstream(name)]

@@ -51,6 +51,13 @@ class Voice:
         _normalise(frames, cepstra.shape[1])
         return frames
 
+    def running(self, samples: Singles) -> Singles:
+        """Shape `(samples,)` to `(frames, 3 * coefficients)`: a frame each 20 ms, for speech of any length."""
+        power = centred(self.cepstra.power(samples), SETTLE)
+        cepstra = self.cepstra.of_power(_floored(power, np.sort(power, axis=0)[len(power) // 10])[0])
+        rows = np.concatenate([cepstra, centred(cepstra, SLOPE), centred(cepstra, BEND)], axis=1)
+        return rows[::2].astype(np.float32)
+
     def _source(self, samples: Singles, audible: Floats) -> Floats:
         """Voicing, and perhaps pitch. Pitch is an angle from the word's mean, so that an octave's error is none."""
         strength, octaves = self.periodicity(samples, len(audible))

@@ -83,6 +83,14 @@ class Concepts:
         self._index()
         return self._regroup()
 
+    def separate(self, member: Member, other: int) -> list[Change]:
+        """Forget all the lessons that a symbol, given as (side, symbol), had with another side."""
+        if not (chance := self._histories[member[0], other].get(member[1])):
+            return []
+        self.lessons = [lesson for lesson in self.lessons if lesson not in chance]
+        self._index()
+        return self._regroup()
+
     def concept(self, side: int, symbol: int) -> tuple[int | None, float]:
         """A symbol's concept, and the share of its lessons that bear that out, with half a lesson of doubt."""
         if side >= len(self.concepts) or (concept := self.concepts[side].get(symbol)) is None:

@@ -59,17 +59,28 @@ class Entry:
         floor = max(float(np.mean(np.diff(means, axis=0, prepend=means[:1]) ** 2)) / 4, 1e-12)
         emission = Gaussian.from_covariances(means, np.full_like(means, 4 * floor), floor)
         model = left_to_right(emission, stay=max(0.1, 1 - states / FRAMES))
-        baum_welch(model, [take.frames for take in self.takes], iterations)
+        baum_welch(model, [take.frames for take in self.takes if take.frames.shape == frames.shape], iterations)
         return model
 
 
+@dataclass
+class Excerpts:
+    """The takes of a pattern that was found inside longer segments, by their lesson, the most typical first.
+
+    Whatever found them also recognises them, so they are in no group, and are compared with no other takes.
+    """
+
+    symbol: int
+    takes: dict[int, Take] = field(default_factory=dict)
+
+
 class Change(NamedTuple):
-    """`symbol` was merged `into` another, had `takes` split off or moved `into` another, or was retired.
+    """`symbol` was merged `into` another, had `takes` split off, moved `into` another or dropped, or was retired.
 
     Takes that are moved into None were dropped.
     """
 
-    change: Literal["merge", "split", "move", "retire"]
+    change: Literal["merge", "split", "move", "drop", "retire"]
     symbol: int
     into: int | None = None
     takes: tuple[int, ...] = ()

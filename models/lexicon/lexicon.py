@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from wordbind.models.arrays import Floats, Ints, Singles
 from wordbind.models.lexicon.calibration import Calibration
 from wordbind.models.lexicon.criteria import Criteria
-from wordbind.models.lexicon.entry import Answer, Change, Entry, Take
+from wordbind.models.lexicon.entry import Answer, Change, Entry, Excerpts, Take
 from wordbind.models.lexicon.evidence import Norms, best_match, norms_of
 from wordbind.models.lexicon.memory import Memory
 from wordbind.models.lexicon.search import best_home, best_merge, best_split, first_misfit, widest_split
@@ -66,6 +66,8 @@ class Lexicon:
     usage: dict[int, Usage] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
     """Every name that was given. A group's label is a place in this list."""
+    excerpts: dict[int, Excerpts] = field(default_factory=dict)
+    """By the number of their pattern."""
     next_symbol: int = 0
     next_take: int = 0
     next_calibration: int = 0
@@ -146,10 +148,11 @@ class Lexicon:
 
     def entry(self, symbol: int) -> Entry:
         takes = self.memory.by_typicality(self._groups(symbol))
+        takes += [take for each in self._excerpts_of(symbol) for take in each.takes.values()]
         return Entry(symbol, self.name_of(symbol), self.usage[symbol].heard, takes)
 
     def name_of(self, symbol: int) -> str | None:
-        label = self.memory.tally.labels[self._groups(symbol)].max()
+        label = self.memory.tally.labels[self._groups(symbol)].max(initial=NONE)
         return None if label == NONE or self.names[label].startswith(UNNAMED) else self.names[label]
 
     def rename(self, symbol: int, name: str | None) -> None:
@@ -169,12 +172,46 @@ class Lexicon:
         for group in self._groups(symbol):
             self.memory.drop(self.memory.tally.members(group))
             del self.symbols[group]
+        self.excerpts = {pattern: each for pattern, each in self.excerpts.items() if each.symbol != symbol}
         del self.usage[symbol]
         return Change("retire", symbol)
+
+    def open_excerpts(self, pattern: int, symbol: int | None = None) -> tuple[Excerpts, list[Change]]:
+        """Those of a pattern. They belong to the entry that is given, if there is such, or else to one of their own."""
+        if symbol is None or symbol not in self.usage:
+            if pattern in self.excerpts:
+                return self.excerpts[pattern], []
+            symbol, self.next_symbol = self.next_symbol, self.next_symbol + 1
+            self.usage[symbol] = Usage(0, self.repetitions)
+        excerpts = self.excerpts.setdefault(pattern, Excerpts(symbol))
+        own = excerpts.symbol != symbol and not self._groups(excerpts.symbol)
+        return excerpts, [self._unite(excerpts.symbol, symbol)] if own else []
+
+    def count(self, symbol: int, heard: bool = True) -> int:
+        """Number a take that was found inside a longer segment, and count it as heard, unless that was done before."""
+        self.usage[symbol].heard += heard
+        self.next_take += 1
+        return self.next_take - 1
+
+    def withdraw(self, symbol: int | None, take: int) -> list[Change]:
+        """A take was no take of this entry. An entry that is left with none is retired."""
+        if (slot := self.memory.slot_of(take)) is not None:
+            symbol = self.symbols[group := int(self.memory.tally.groups[slot])]
+            self.memory.drop(np.array([slot]))
+            self._free_empty([group])
+        if symbol is None or symbol not in self.usage:
+            return []
+        for excerpts in self._excerpts_of(symbol):
+            excerpts.takes = {lesson: each for lesson, each in excerpts.takes.items() if each.number != take}
+        self.usage[symbol].heard = max(1, self.usage[symbol].heard - 1)
+        left = self._groups(symbol) or any(each.takes for each in self._excerpts_of(symbol))
+        return [Change("drop", symbol, None, (take,)) if left else self.forget(symbol)]
 
     def split(self, symbol: int, takes: Collection[int] = ()) -> Change:
         """Move the takes of these numbers to a new entry, for good. Given none, cut where they differ most."""
         tally, groups = self.memory.tally, self._groups(symbol)
+        if not groups:
+            raise ValueError(f"entry {symbol} was found inside longer segments, and cannot be split; forget it")
         slots = self._slots(symbol, takes)
         if not takes:
             smallest = tally.members(min(groups, key=tally.sizes.__getitem__))
@@ -190,12 +227,12 @@ class Lexicon:
 
     def drop(self, symbol: int, take: int) -> None:
         """Forget one take of an entry that has others."""
-        slots, groups = self._slots(symbol, [take]), self._groups(symbol)
-        if self.memory.tally.sizes[groups].sum() == 1:
+        numbers = [each.number for each in self.entry(symbol).takes]
+        if take not in numbers:
+            raise _no_take(symbol, take, numbers)
+        if len(numbers) == 1:
             raise ValueError(f"take {take} is the only one of entry {symbol}; forget the entry")
-        self.memory.drop(slots)
-        self._free_empty(groups)
-        self.usage[symbol].heard -= 1
+        self.withdraw(symbol, take)
         self.usage[symbol].kept = True
 
     def convert(self, features: Callable[[NDArray[Any]], Floats]) -> None:
@@ -288,6 +325,8 @@ class Lexicon:
 
     def _unite(self, symbol: int, into: int) -> Change:
         self.symbols = {group: into if each == symbol else each for group, each in self.symbols.items()}
+        for excerpts in self._excerpts_of(symbol):
+            excerpts.symbol = into
         old, new = self.usage.pop(symbol), self.usage[into]
         self.usage[into] = Usage(old.heard + new.heard, max(old.last, new.last), old.kept or new.kept)
         return Change("merge", symbol, into)
@@ -307,13 +346,16 @@ class Lexicon:
     def _is_scrap(self, symbol: int) -> bool:
         if self.usage[symbol].heard > 1 or self.usage[symbol].kept or self.name_of(symbol) is not None:
             return False
-        return not any(take.paired for take in self.memory.by_typicality(self._groups(symbol)))
+        return not any(take.paired for take in self.entry(symbol).takes)
+
+    def _excerpts_of(self, symbol: int) -> list[Excerpts]:
+        return [each for each in self.excerpts.values() if each.symbol == symbol]
 
     def _slots(self, symbol: int, takes: Collection[int]) -> Ints:
         members = np.flatnonzero(np.isin(self.memory.tally.groups, self._groups(symbol)))
         slots = dict(zip(self.memory.numbers(members), members, strict=True))
         if strange := set(takes) - slots.keys():
-            raise ValueError(f"entry {symbol} has no take {min(strange)}; it has {', '.join(map(str, sorted(slots)))}")
+            raise _no_take(symbol, min(strange), slots)
         return np.array([slots[take] for take in sorted(set(takes))], np.int64)
 
     def _free_empty(self, groups: list[int]) -> None:
@@ -330,6 +372,10 @@ class Lexicon:
         if name is not None and name not in self.names:
             self.names.append(name)
         return NONE if name is None else self.names.index(name)
+
+
+def _no_take(symbol: int, take: int, takes: Collection[int]) -> ValueError:
+    return ValueError(f"entry {symbol} has no take {take}; it has {', '.join(map(str, sorted(takes)))}")
 
 
 def _confidence(margin: float) -> float:

@@ -10,7 +10,10 @@ from wordbind.models.arrays import Floats
 
 
 class Opened(NamedTuple):
+    """At `row` it became known that there is activity, from so many rows `before` it."""
+
     row: int
+    before: int = 0
 
 
 class Shut(NamedTuple):
@@ -24,21 +27,26 @@ class Shut(NamedTuple):
     last: int
     whole: bool
     lead: int
+    resumed: bool = False
 
 
 @dataclass
 class Trigger:
     """Opens on an active row, and shuts after `hangover` quiet ones, on a missing one, or after `longest` rows.
 
-    Activity that outlasts `longest` must stop before the gate opens again.
+    Activity that outlasts `longest` must stop before the gate opens again, unless there is an `overlap`: then it
+    goes on in pieces that share so many rows, of which none is whole.
     """
 
     first: int | None = None
     last: int = -1
     missing: int = -1
     spent: bool = False
+    resumed: bool = False
 
-    def scan(self, excess: Floats, index: int, hangover: int, longest: int) -> Iterator[Opened | Shut]:
+    def scan(
+        self, excess: Floats, index: int, hangover: int, longest: int, overlap: int = 0
+    ) -> Iterator[Opened | Shut]:
         """Go through rows `index`, `index + 1`, ...: active where `excess` is above 0, missing where it is NaN."""
         states = np.where(np.isnan(excess), -1, excess > 0)
         begins = [0, *((states[1:] != states[:-1]).nonzero()[0] + 1).tolist()][: len(states)]
@@ -48,7 +56,7 @@ class Trigger:
                 yield from self.interrupt(begin)
                 self.missing = end - 1
             elif state:
-                yield from self._active(begin, end, longest)
+                yield from self._active(begin, end, longest, overlap)
             elif end > self.last + hangover:
                 self.spent = False
                 yield from self._shut(self.last + hangover, ended=True)
@@ -58,17 +66,21 @@ class Trigger:
         self.spent = False
         return self._shut(row, ended=self.last < row - 1)
 
-    def _active(self, begin: int, end: int, longest: int) -> Iterator[Opened | Shut]:
+    def _active(self, begin: int, end: int, longest: int, overlap: int) -> Iterator[Opened | Shut]:
         if self.first is None and not self.spent:
             self.first = begin
             yield Opened(begin)
-        if self.first is not None and end > self.first + longest:
-            self.last, self.spent = max(begin, self.first + longest), True
+        while self.first is not None and end > self.first + longest:
+            self.last, self.spent = max(begin, self.first + longest), not overlap
             yield from self._shut(self.last, ended=False)
+            if overlap:
+                self.first, self.resumed = self.last - overlap, True
+                yield Opened(self.last, overlap)
         self.last = end - 1
 
     def _shut(self, row: int, ended: bool) -> Iterator[Shut]:
         if self.first is not None:
             first, self.first = self.first, None
             lead = first - self.missing - 1
-            yield Shut(row, first, self.last, whole=ended and lead > 0, lead=lead)
+            resumed, self.resumed = self.resumed, False
+            yield Shut(row, first, self.last, ended and lead > 0 and not resumed, lead, resumed)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from wordbind.data.events import Concept, Notice, Pair, Revision, Symbol, Token
+from wordbind.data.events import Concept, Notice, Pair, Revision, Symbol, Taught, Token
 from wordbind.data.facts import Facts
 from wordbind.display.text import counted
 from wordbind.dsl.learner import Weights
@@ -55,6 +55,8 @@ class Concepts(ConceptLearner):
         tokens = list(map(pair.tokens.__getitem__, self.places))
         present = {side: token for side, token in enumerate(tokens) if token}
         symbols = {side: found for side, token in present.items() if (found := self._mended(side, token)) is not None}
+        if len(symbols) > 1 and (unrelated := pair.unrelated):
+            symbols = {side: symbol for side, symbol in symbols.items() if self.order[side] not in unrelated}
         if len(symbols) > 1 and not self.frozen:
             takes = [token.take if token else None for token in tokens]
             yield from revisions(self.model.learn(*map(symbols.get, range(len(tokens))), takes=takes))
@@ -88,6 +90,8 @@ class Concepts(ConceptLearner):
                 change = Change(notice.change, symbol or 0, into, notice.takes)
                 self.recent = [*self.recent[-RECENT:], (side, change)]
                 yield from revisions(self.model.revise(side, change))
+        elif isinstance(notice, Taught) and not self.frozen:
+            yield from revisions(self._catch_up(notice))
 
     def entries(self) -> dict[int, int | None]:
         return dict.fromkeys(self.model.members())
@@ -129,6 +133,17 @@ class Concepts(ConceptLearner):
         loose = {(side, each): None for side, _, each in self.model.general if each not in self.model.concepts[side]}
         general = ", ".join(f"{self.order[side]} {self._symbol(side, each)}" for side, each in loose)
         return [counted(len(lines), "concept"), *lines, *[f"with anything, so in none: {general}"] * bool(general)]
+
+    def _catch_up(self, taught: Taught) -> Iterator[Change]:
+        sides = {stream: side for side, stream in enumerate(self.order)}
+        for each, stream in taught.apart:
+            if each.stream in sides and stream in sides:
+                symbol = self._number(sides[each.stream], each.symbol)
+                yield from self.model.separate((sides[each.stream], symbol or 0), sides[stream])
+        for lesson in taught.lessons:
+            met = [next((each for each in lesson if each.stream == stream), None) for stream in self.order]
+            symbols = [self._number(side, each.symbol) if each else None for side, each in enumerate(met)]
+            yield from self.model.learn(*symbols, takes=[each.take if each else None for each in met])
 
     def _partners(self, side: int, symbol: int) -> tuple[Symbol, ...]:
         return tuple(

@@ -1,19 +1,20 @@
 """Deciding to answer."""
 
+import math
 from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta
 
-from wordbind.data.events import Concept, Reply
+from wordbind.data.events import Concept, Remark, Reply
 from wordbind.data.facts import Facts
-from wordbind.dsl.operator import Operator
+from wordbind.dsl.operator import Operator, running
 
 
 class Responder(Operator[Concept, Reply]):
     """Answer a word alone with its action, and anything else alone with its word. Sinks carry the answer out.
 
-    So nothing but speech ever moves the arm.
+    So nothing but speech ever moves the arm. Two words in one sentence that ask for different actions get no answer.
 
     Args:
         confidence: The least that is answered. A pair that was shown once reaches at most 0.67, and twice 0.8. A word
@@ -23,6 +24,8 @@ class Responder(Operator[Concept, Reply]):
 
     confidence: Annotated[float, Meta(ge=0.5, le=1)] = 0.7
     heard: Annotated[float, Meta(ge=0.5, le=1)] = 0.9
+
+    asked: list[tuple[Reply, bool]] = running(list)  # by the words of one sentence, each with whether it is sure
 
     def open(self) -> Facts:
         parts = self.facts.parts
@@ -35,11 +38,10 @@ class Responder(Operator[Concept, Reply]):
         spoken = place in self.speech
         if others or not concept.partners or (token.segment and not token.segment.whole):
             return
-        if concept.confidence < self.confidence or (spoken and token.confidence < self.heard):
-            return
+        sure = concept.confidence >= self.confidence and not (spoken and token.confidence < self.heard)
         wanted = [*self.movement, *range(len(concept.partners))] if spoken else self.speech
         if (other := next((each for each in wanted if concept.partners[each] is not None), None)) is not None:
-            yield Reply(
+            reply = Reply(
                 start=concept.start,
                 end=concept.end,
                 decided=self.now,
@@ -47,3 +49,23 @@ class Responder(Operator[Concept, Reply]):
                 confidence=concept.confidence,
                 lexicon=self.facts.parts[other].origin,
             )
+            if spoken and token.segment and token.segment.finding:
+                self.asked.append((reply, sure))
+            elif sure:
+                yield reply
+
+    def due(self) -> float:
+        """The words of a sentence all come at one moment, and a step wakes after the last."""
+        return self.now if self.asked else math.inf
+
+    def wake(self) -> Iterator[Reply | Remark]:
+        asked, self.asked = self.asked, []
+        for lexicon in dict.fromkeys(reply.lexicon for reply, sure in asked if sure):
+            replies = [(reply, sure) for reply, sure in asked if reply.lexicon == lexicon]
+            if len({reply.symbol for reply, _ in replies}) == 1:
+                yield next(reply for reply, sure in replies if sure)
+            else:
+                named = " and ".join(dict.fromkeys(f"{lexicon} {reply.symbol}" for reply, _ in replies))
+                yield Remark(text=f"one sentence asks for {named}, so it gets no answer")
+
+    flush = wake

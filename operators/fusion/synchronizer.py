@@ -21,11 +21,11 @@ class Overlap:
     @property
     def start(self) -> float:
         """Of the time that they share."""
-        return max(token.start for token in self.tokens.values())
+        return max(token.extent[0] for token in self.tokens.values())
 
     @property
     def end(self) -> float:
-        return min(token.end for token in self.tokens.values())
+        return min(token.extent[1] for token in self.tokens.values())
 
     def within(self, other: "Overlap") -> bool:
         theirs = {(place, token.start, token.end) for place, token in other.tokens.items()}
@@ -36,7 +36,8 @@ class OverlapSynchronizer(ManyJoin[Token | Segment, Pair]):
     """Give one pair for each largest set of tokens of different streams that overlap in time, spanning them all.
 
     A set is known to be complete once the other streams would have announced any segment that began before its end.
-    A segment, which a learner downstream is to name, goes as a token without a symbol.
+    A segment, which a learner downstream is to name, goes as a token without a symbol. A word that was cut out of a
+    sentence overlaps whatever the sentence does.
     """
 
     waiting: list[Overlap] = running(list)
@@ -52,10 +53,9 @@ class OverlapSynchronizer(ManyJoin[Token | Segment, Pair]):
 
     def process_from(self, position: int, event: Token | Segment) -> Iterator[Pair]:
         token = event if isinstance(event, Token) else Token.of(event, None)
+        start, end = token.extent
         joined = [
-            each
-            for each in self.waiting
-            if position not in each.tokens and each.start < token.end and token.start < each.end
+            each for each in self.waiting if position not in each.tokens and each.start < end and start < each.end
         ]
         for each in joined:
             each.grown = True
@@ -74,7 +74,7 @@ class OverlapSynchronizer(ManyJoin[Token | Segment, Pair]):
         return self._release([each for each in self.waiting if self._deadline(each) <= self.now])
 
     def held(self) -> float:
-        return min((token.start for each in self.waiting for token in each.tokens.values()), default=math.inf)
+        return min((token.extent[0] for each in self.waiting for token in each.tokens.values()), default=math.inf)
 
     def flush(self) -> Iterator[Pair]:
         return self._release(list(self.waiting))

@@ -1,6 +1,7 @@
 """A lexicon that finds its own size."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import product
 from typing import Annotated, Any
 from zlib import crc32
 
@@ -8,7 +9,20 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from wordbind.data.events import Concept, Notice, Pair, Remark, Revision, Segment, Token, Utterance
+from wordbind.data.events import (
+    Concept,
+    Finding,
+    Located,
+    Notice,
+    Occurrence,
+    Pair,
+    Remark,
+    Revision,
+    Segment,
+    Taught,
+    Token,
+    Utterance,
+)
 from wordbind.data.facts import Facts
 from wordbind.display.text import counted
 from wordbind.dsl.join import Join
@@ -18,6 +32,7 @@ from wordbind.errors import WordbindError
 from wordbind.models import lexicon
 from wordbind.models.lexicon.calibration import MetricChoice
 from wordbind.models.lexicon.criteria import Criteria
+from wordbind.models.lexicon.warping import as_frames
 
 STATES = 6  # of the HMM that pictures an entry
 AWAITED = 16  # tokens whose pair may still be on its way back
@@ -64,7 +79,9 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
         return self.facts.but(origin=self.name, encoder="")
 
     def process(self, segment: Segment) -> Iterator[Token | Notice]:
-        if self.frozen or not segment.whole:
+        if segment.finding and segment.finding.pattern is not None:
+            answer = self._found(segment, segment.finding.pattern, segment.finding)
+        elif self.frozen or segment.finding or not segment.whole:
             answer = self.model.recognise(segment.features, self.leniency)
         else:
             answer = self.model.learn(segment.features, compact(segment))
@@ -78,6 +95,9 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
     def process_second(self, pair: Pair) -> Iterator[Revision]:
         tokens = pair.tokens
         general = pair.general if isinstance(pair, Concept) else ()
+        if unrelated := pair.unrelated:
+            parts = self.input_facts[1].parts
+            tokens = tuple(None if part.origin in unrelated else each for part, each in zip(parts, tokens, strict=True))
         ours = next((each for each in tokens if each and (each.start, each.end, each.take) in self.awaited), None)
         for place, theirs in enumerate(tokens):
             if (
@@ -87,10 +107,64 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
                 or place in general
             ):
                 continue
-            if self.partner in (None, place):  # meanings of different streams cannot be compared
-                self.partner = place
-                meaning = crc32(theirs.symbol.encode()) if isinstance(theirs.symbol, str) else theirs.symbol
-                yield from revisions(self.model.explain(ours.take, meaning))
+            yield from self._explain(ours.take, place, theirs.symbol)
+
+    def notice_back(self, notice: Notice) -> Iterator[Revision]:
+        if isinstance(notice, Taught) and not self.frozen:
+            streams = [part.origin for part in self.input_facts[1].parts]
+            for theirs, *others in notice.lessons:
+                for take in (each.take for each in others if each.stream == self.name and each.take is not None):
+                    yield from self._explain(take, streams.index(theirs.stream), theirs.symbol)
+
+    def notice(self, notice: Notice) -> Iterator[Notice]:
+        """Follow the step upstream that finds patterns inside segments."""
+        if not isinstance(notice, Located) or self.frozen or self.facts.origin not in ("", notice.step):
+            return
+        earlier = self.model.excerpts.get(notice.pattern)
+        lessons = {each.lesson for each in notice.excerpts}
+        lost = {lesson: take for lesson, take in earlier.takes.items() if lesson not in lessons} if earlier else {}
+        if notice.excerpts:
+            earlier, changes = self.model.open_excerpts(notice.pattern, notice.symbol)
+            yield from revisions(changes)
+            yield self._file(earlier, notice)
+        wrong = [(int(each.symbol), each.take) for each in notice.withdrawn if each.take is not None]
+        for symbol, take in wrong + [(earlier.symbol, take.number) for take in lost.values() if earlier]:
+            yield from revisions(self.model.withdraw(symbol, take))
+
+    def _file(self, excerpts: lexicon.Excerpts, located: Located) -> Taught:
+        """Keep a pattern's excerpts as they now are, and say what the new ones came with."""
+        symbol, earlier, excerpts.takes, lessons = excerpts.symbol, excerpts.takes, {}, []
+        for each in located.excerpts:
+            if each.lesson in earlier:
+                number = earlier[each.lesson].number
+            else:  # one without partners was heard, counted and paired at the time
+                number = self.model.count(symbol, heard=bool(each.partners))
+                lessons += [(Occurrence(self.name, symbol, number), *each.partners)] if each.partners else []
+            excerpts.takes[each.lesson] = _take(number, each.features, each.raw, symbol)
+        named = (Occurrence(self.name, symbol), located.meaning)
+        return Taught(lessons=tuple(lessons), apart=tuple(product(named, located.unrelated)))
+
+    def _explain(self, take: int, place: int, symbol: int | str) -> Iterator[Revision]:
+        if self.partner in (None, place):  # meanings of different streams cannot be compared
+            self.partner = place
+            yield from revisions(
+                self.model.explain(take, crc32(symbol.encode()) if isinstance(symbol, str) else symbol)
+            )
+
+    def _found(self, segment: Segment, pattern: int, finding: Finding) -> lexicon.Answer:
+        model = self.model
+        if finding.symbol is not None and finding.symbol in model.usage:
+            symbol = finding.symbol
+        elif pattern in model.excerpts or not self.frozen:
+            symbol = model.open_excerpts(pattern)[0].symbol
+        else:
+            return lexicon.Answer(None, 0.0)
+        if self.frozen:
+            return lexicon.Answer(symbol, finding.confidence)
+        take = model.count(symbol)
+        if not model.entry(symbol).takes:  # it had been forgotten by hand
+            model.excerpts[pattern].takes[-1] = _take(take, segment.features, compact(segment), symbol)
+        return lexicon.Answer(symbol, finding.confidence, take)
 
     def entries(self) -> dict[int, int | None]:
         return {symbol: usage.heard for symbol, usage in self.model.usage.items()}
@@ -132,6 +206,10 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
         return lines + ["full: nothing new can be learned"] * self.model.full()
 
 
+def _take(number: int, features: NDArray[Any], raw: NDArray[Any] | None, symbol: int) -> lexicon.Take:
+    return lexicon.Take(number, as_frames(features), raw, symbol, paired=True)
+
+
 def listed(entries: Mapping[int, int | None]) -> str:
     takes = ", ".join(f"{symbol} ({count})" for symbol, count in entries.items())
     return counted(len(entries), "entry") + (f", with their takes: {takes}" if takes else "")
@@ -146,12 +224,13 @@ def no_room(step: str, capacity: int) -> Remark:
 
 def compact(segment: Segment) -> NDArray[Any]:
     """A segment's raw signal as it is remembered."""
-    if isinstance(segment, Utterance):
-        scale = 32768 / max(1.0, segment.raw.max(), -segment.raw.min())  # a file of floats may go far beyond 1
-        scaled = np.rint(segment.raw * scale)
-        scaled[scaled > 32767] = 32767
-        return np.asarray(scaled, np.int16)
-    return segment.raw.astype(np.float32)
+    return as_int16(segment.raw) if isinstance(segment, Utterance) else segment.raw.astype(np.float32)
+
+
+def as_int16(sound: NDArray[Any]) -> NDArray[np.int16]:
+    scaled = np.rint(sound * (32768 / max(1.0, sound.max(), -sound.min())))  # a file of floats may go far beyond 1
+    scaled[scaled > 32767] = 32767
+    return np.asarray(scaled, np.int16)
 
 
 def revisions(changes: Iterable[lexicon.Change]) -> Iterator[Revision]:

@@ -1,0 +1,250 @@
+"""Patterns that are found by what they come with, online and in bounded memory."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from wordbind.models.arrays import Singles
+from wordbind.models.lexicon import Change
+from wordbind.models.spotting import discovery
+from wordbind.models.spotting.discovery import FEWEST, THRESHOLD, Lengths, Span, Template
+from wordbind.models.spotting.lessons import Lesson, Meaning
+from wordbind.models.spotting.matching import Searched, trace
+
+LESSONS = 12  # remembered for each meaning
+CAPACITY = 400  # and in all
+OTHERS = 80  # lessons of other meanings that a pattern is tested on
+SEEDS = 3  # lessons whose every window is tried
+SETTLED = 64  # lessons after which the features' scale stays as it is
+STEADY = 0.8  # the share of its lessons in which a pattern has one partner, if it names that stream too
+SHARPNESS = 25.0  # log odds of being right for each unit of likeness
+
+
+@dataclass
+class Pattern:
+    """What recurs with a meaning. `spans` has its place in each lesson that holds it, the most typical first."""
+
+    meaning: Meaning
+    template: Template
+    spans: dict[int, Span]
+
+
+class Spot(NamedTuple):
+    """A pattern lies from frame `first` to the one before `last`."""
+
+    pattern: int
+    first: int
+    last: int
+    confidence: float
+
+
+@dataclass
+class Spotter:
+    """Remember lessons, `review` a meaning to find or revise its patterns, and `spot` them in other frames.
+
+    Attributes:
+        angular: Compare frames by their angle, once each column is standardised. Otherwise they are taken as they
+            are, and should be scaled as `matching` says.
+    """
+
+    shortest: int = 8
+    longest: int = 60
+    angular: bool = False
+
+    lessons: dict[int, Lesson] = field(default_factory=dict)
+    patterns: dict[int, Pattern] = field(default_factory=dict)
+    next_lesson: int = 0
+    next_pattern: int = 0
+    scale: Singles | None = None
+    """Each column's mean and standard deviation, `(2, d)`."""
+    scaled_at: int = 0
+
+    def __post_init__(self) -> None:
+        self._searched: dict[int, Searched] = {}
+
+    def remember(self, lesson: Lesson) -> int:
+        """Keep a lesson, and give its number."""
+        self.lessons[self.next_lesson] = lesson
+        self.next_lesson += 1
+        return self.next_lesson - 1
+
+    def changed(self, number: int) -> None:
+        """A lesson was given other frames."""
+        self._searched.pop(number, None)
+
+    def lessons_of(self, meaning: Meaning) -> list[int]:
+        return [number for number, lesson in self.lessons.items() if lesson.means(meaning)]
+
+    def patterns_of(self, meaning: Meaning) -> list[int]:
+        return [number for number, pattern in self.patterns.items() if pattern.meaning == meaning]
+
+    def make_room(self, meaning: Meaning) -> None:
+        """Forget the oldest lessons. Those without the meaning's pattern must not crowd out those that have it."""
+        held = {lesson for number in self.patterns_of(meaning) for lesson in self.patterns[number].spans}
+        while len(numbers := self.lessons_of(meaning)) > LESSONS and (spare := self._spare(numbers[:-1])):
+            lacking = [number for number in spare if number not in held]
+            self.forget((lacking if len(lacking) > LESSONS // 3 else spare)[0])
+        while len(self.lessons) > CAPACITY:
+            needed = {lesson for pattern in self.patterns.values() for lesson in list(pattern.spans)[: FEWEST + 1]}
+            self.forget(min(self.lessons, key=needed.__contains__))
+
+    def forget(self, number: int) -> None:
+        del self.lessons[number]
+        self.changed(number)
+        for pattern in self.patterns.values():
+            pattern.spans.pop(number, None)
+
+    def follow(self, stream: str, change: Change) -> set[Meaning]:
+        """Mend the labels after a change to a stream's lexicon. Give the meanings whose lessons are now others."""
+        touched: set[Meaning] = set()
+        for lesson in self.lessons.values():
+            for label in [*lesson.partners, *(label for _, label in lesson.names)]:
+                if label.meaning == (stream, change.symbol) and change.covers(label.take):
+                    if label in lesson.partners:
+                        touched |= {(stream, each) for each in (change.symbol, change.into) if each is not None}
+                    lesson.relabel(label, change.into)
+        for pattern in self.patterns.values():
+            if pattern.meaning in touched:
+                labels = (label for number in pattern.spans for label in self.lessons[number].partners)
+                heirs = Counter(label.meaning for label in labels if label.stream == stream)
+                pattern.meaning = max(heirs, key=heirs.__getitem__, default=pattern.meaning)
+        return touched
+
+    def review(self, meaning: Meaning) -> None:
+        """Find a meaning's patterns, or revise them. Every lesson must have its frames."""
+        self._rescale()
+        left, others = self.lessons_of(meaning), self._others(meaning)
+        earlier = {number: self.patterns.pop(number) for number in self.patterns_of(meaning)}
+        while len(left) >= FEWEST and len(others) >= FEWEST:
+            likeliest = max(earlier.values(), key=lambda old: len(old.spans.keys() & left), default=None)
+            if (pattern := self._find(meaning, left, others, likeliest)) is None:
+                break
+            left = [lesson for lesson in left if lesson not in pattern.spans]
+            if (number := next((number for number, old in earlier.items() if _same(old, pattern)), None)) is not None:
+                self.patterns[number] = pattern
+                del earlier[number]
+            elif not self._redundant(pattern):
+                self.patterns[self.next_pattern], self.next_pattern = pattern, self.next_pattern + 1
+
+    def spot(self, frames: Singles) -> list[Spot]:
+        """Every occurrence of the patterns in frames `(n, d)`, in order. Of two that overlap, the likelier is kept."""
+        searched, candidates = Searched(self._scaled(frames)), []
+        for number, pattern in self.patterns.items():
+            candidates += [(likeness, number, span) for likeness, span in _occurrences(pattern, searched)]
+        candidates.sort(reverse=True)
+        spots: list[Spot] = []
+        for likeness, number, span in candidates:
+            if not any(_shared(span, (spot.first, spot.last)) > 0.4 for spot in spots):
+                rival = max((r for r, n, s in candidates if n != number and _shared(span, s) > 0.4), default=THRESHOLD)
+                spots.append(Spot(number, *span, (1 + math.tanh(SHARPNESS * max(0, likeness - rival) / 2)) / 2))
+        return sorted(spots, key=lambda spot: spot.first)
+
+    def holds(self, lesson: int, pattern: int) -> bool:
+        return pattern in self.patterns and bool(_occurrences(self.patterns[pattern], self._search(lesson)))
+
+    def unrelated(self, number: int) -> tuple[str, ...]:
+        """The other streams whose symbols vary among the lessons that hold a pattern."""
+        pattern, met = self.patterns[number], dict[str, Counter[int | str]]()
+        for label in (label for lesson in pattern.spans for label in self.lessons[lesson].partners):
+            met.setdefault(label.stream, Counter())[label.symbol] += 1
+        varied = (stream for stream, counts in met.items() if max(counts.values()) < STEADY * counts.total())
+        return tuple(stream for stream in varied if stream != pattern.meaning[0])
+
+    def start_afresh(self) -> None:
+        """The lessons have frames of another kind. Make the templates anew from the same spans."""
+        self.scaled_at = 0
+        self._rescale()
+
+    def _spare(self, numbers: list[int]) -> list[int]:
+        """The lessons that none of their meanings is short of."""
+        counts = Counter(partner.meaning for lesson in self.lessons.values() for partner in lesson.partners)
+        return [n for n in numbers if all(counts[partner.meaning] > LESSONS for partner in self.lessons[n].partners)]
+
+    def _others(self, meaning: Meaning) -> list[Searched]:
+        """Lessons without the meaning: the newest of each other meaning, then the next newest, and so on."""
+        groups: dict[Meaning, list[int]] = {}
+        for number, lesson in reversed(self.lessons.items()):
+            if lesson.partners and not lesson.means(meaning):
+                groups.setdefault(lesson.partners[0].meaning, []).append(number)
+        numbers = [number for number in chain(*zip_longest(*groups.values())) if number is not None]
+        return [self._search(number) for number in numbers[:OTHERS]]
+
+    def _find(self, meaning: Meaning, left: list[int], others: list[Searched], old: Pattern | None) -> Pattern | None:
+        """In all of these lessons, or failing that in the likelier half, since a meaning may have two patterns."""
+        lengths, numbers = Lengths(self.shortest, self.longest), left[-2 * LESSONS :]
+        examples = [self._search(number) for number in numbers]
+        window = self._window(old) if old and old.spans else None
+        settled = old and len(old.spans) >= max(2 * FEWEST, len(numbers) - 1) and _occurrences(old, examples[-1])
+        places = range(len(numbers))[-SEEDS if window is None else -1 :]
+        seeds = {} if settled else {place: self.lessons[numbers[place]].anchor for place in places}
+        found = discovery.discover(examples, others, lengths, seeds, window)
+        return found and Pattern(meaning, found.template, {numbers[place]: s for place, s in found.spans.items()})
+
+    def _redundant(self, new: Pattern) -> bool:
+        """Whether another meaning has this very pattern."""
+
+        def covers(a: Pattern, b: Pattern) -> bool:
+            found = ((span, _occurrences(a, self._search(number))) for number, span in list(b.spans.items())[:FEWEST])
+            return all(any(_shared(span, each) > 0.5 for _, each in there) for span, there in found)
+
+        rivals = (old for old in self.patterns.values() if old.meaning != new.meaning)
+        return any(covers(old, new) and covers(new, old) for old in rivals)
+
+    def _window(self, pattern: Pattern) -> Singles:
+        number, (first, last) = next(iter(pattern.spans.items()))
+        return self._search(number).frames[first:last]
+
+    def _rescale(self) -> None:
+        """Standardise afresh whenever the lessons have doubled, and bring the templates to the new scale."""
+        if not self.angular or self.scaled_at >= SETTLED or len(self.lessons) < max(1, 2 * self.scaled_at):
+            return
+        frames = np.concatenate([lesson.frames for lesson in self.lessons.values() if lesson.frames is not None])
+        self.scale = np.stack([frames.mean(axis=0, dtype=np.float32), frames.std(axis=0, dtype=np.float32) + 1e-6])
+        self.scaled_at, self._searched = len(self.lessons), {}
+        for number, pattern in list(self.patterns.items()):
+            examples, others = [self._search(lesson) for lesson in pattern.spans], self._others(pattern.meaning)
+            enough = min(len(examples), len(others)) >= FEWEST
+            if found := enough and discovery.tested(self._window(pattern), examples, others):
+                pattern.template = found.template
+            else:
+                del self.patterns[number]
+
+    def _search(self, number: int) -> Searched:
+        if number not in self._searched:
+            frames = self.lessons[number].frames
+            assert frames is not None
+            self._searched[number] = Searched(self._scaled(frames))
+        return self._searched[number]
+
+    def _scaled(self, frames: Singles) -> Singles:
+        if self.scale is None:
+            return frames
+        rows = (frames - self.scale[0]) / self.scale[1]
+        return np.asarray(rows / np.sqrt(np.einsum("nd,nd->n", rows, rows) + 1e-12)[:, None])
+
+
+def _occurrences(pattern: Pattern, searched: Searched) -> list[tuple[float, Span]]:
+    """The likeness and the span of each match that passes the threshold and overlaps no better one."""
+    template = pattern.template
+    totals = searched.totals(template.frames)
+    scores, found = totals[-1] / len(totals), []
+    while (likeness := template.likeness(float(scores[(end := int(scores.argmax()))]))) > THRESHOLD:
+        first = int(trace(totals, end)[0])
+        found.append((likeness, (first, end + 1)))
+        scores[first : end + len(totals) // 2 + 1] = -np.inf
+    return found
+
+
+def _same(a: Pattern, b: Pattern) -> bool:
+    """Whether two patterns lie at one place in most of the lessons that hold either."""
+    agreeing = sum(_shared(span, b.spans[lesson]) > 0.5 for lesson, span in a.spans.items() if lesson in b.spans)
+    return 2 * agreeing > min(len(a.spans), len(b.spans))
+
+
+def _shared(a: Span, b: Span) -> float:
+    """The share of the shorter span that lies in the other."""
+    return (min(a[1], b[1]) - max(a[0], b[0])) / min(a[1] - a[0], b[1] - b[0])
