@@ -27,6 +27,11 @@ FILE = click.Path(path_type=Path)
 @click.option("--labels", type=FILE, help="CSV: start,end,label and perhaps stream; or an Audacity label track.")
 @click.option("--side", type=click.Choice(["left", "right"]), help="Which arm.")
 @click.option("--hardware", metavar="VERSION", help="The joints are an iCub's, of this version: 1, 1.7, 2, 2.x or 3.")
+@click.option("--urdf", type=FILE, help="The description of any other arm. A bag may hold its own.")
+@click.option("--tip", metavar="LINK", help="The link of the URDF that is the hand.")
+@click.option("--topic", multiple=True, metavar="STREAM=TOPIC", help="A bag's topic or a data set's feature.")
+@click.option("--audio-rate", type=click.IntRange(1), metavar="HZ", help="Of a bag's bare 16-bit samples.")
+@click.option("--audio-channels", type=click.IntRange(1), metavar="N", help="Of the same.")
 @click.option("--time-unit", multiple=True, metavar="[STREAM=]UNIT", help="s, ms, us or ns, for one CSV file or all.")
 @click.option("--angle-unit", type=click.Choice(["deg", "rad"]), help="Of joints and torso.")
 @click.option("--length-unit", type=click.Choice(["m", "cm", "mm"]), help="Of the hand.")
@@ -36,7 +41,10 @@ FILE = click.Path(path_type=Path)
 def import_(
     out: Path, note: str, others: tuple[str, ...], time_unit: tuple[str, ...], offset: tuple[str, ...], **options: Any
 ) -> None:
-    """Make a recording from files. Any stream may also be a yarpdatadumper folder, or its data.log."""
+    """Make a recording from files.
+
+    Any stream may also come from a ROS 1 or ROS 2 bag, a LeRobot data set, or a yarpdatadumper folder.
+    """
     from wordbind.sinks.recording import refuse_if_occupied
     from wordbind.sources import Files
 
@@ -51,7 +59,10 @@ def import_(
         files[name] = Path(path).expanduser()
     streams = [*files, *(name for name in ("labels", "episodes") if options[name])]
     offsets = {stream: click.FLOAT(seconds) for stream, seconds in _by_stream(offset, streams).items()}
-    source = Files(files, **options, time_unit=_by_stream(time_unit, streams, for_all=True), offsets=offsets)
+    topics = _by_stream(options.pop("topic"), list(files), for_all=len(files) == 1)
+    source = Files(
+        files, **options, topics=topics, time_unit=_by_stream(time_unit, streams, for_all=True), offsets=offsets
+    )
     save_recording(source, out, note)
     for assumption in source.assumptions:
         say(f"note: {assumption}")

@@ -69,6 +69,7 @@ def _describe_stream(recording: Recording, stream: str) -> str:
         *(_describe_group(group, named=not facts.hardware) for group in facts.groups),
         facts.side and f"{facts.side} arm",
         facts.hardware and f"iCub version {facts.hardware}",
+        facts.urdf and f"with a URDF up to {facts.tip}",
     ]
     return ", ".join(filter(None, details))
 
@@ -76,6 +77,7 @@ def _describe_stream(recording: Recording, stream: str) -> str:
 def _describe_group(group: Group, named: bool) -> str:
     text = abridged(group.columns, " ")
     if noun := {"sound": "channel", "joints": "joint", "torso": "joint"}.get(group.name):
-        text = counted(len(group.columns), noun) + f" ({text})" * (named and group.name == "joints")
+        names = f" ({text.removesuffix(f' ({len(group.columns):,} in all)')})" * (named and group.name == "joints")
+        text = counted(len(group.columns), noun) + names
     stated = not group.units or text.endswith((f"({group.units})", f"[{group.units}]"))
     return text if stated else f"{text}, in {group.units}"

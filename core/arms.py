@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordbind.data.facts import GRIPPER, ORIENTATION, POSITION, Facts
+from wordbind.data.facts import ORIENTATION, POSES, POSITION, Facts
+from wordbind.display.text import abridged
 from wordbind.errors import WordbindError
 from wordbind.files import StrPath
 from wordbind.models import robots
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
 SAME_ARM = 0.01  # metres by which two calibrations of one arm may differ
 JOINT = " joint"
 """Follows the name of a joint where the hand has a column of that name too, as "gripper" often is."""
-POSES = [(POSITION,), (POSITION, GRIPPER), (POSITION, ORIENTATION), (POSITION, ORIENTATION, GRIPPER)]
-"""The columns that a hand may have, without any joints."""
 
 
 def kinematics_of(facts: Facts) -> Kinematics | None:
@@ -51,7 +50,7 @@ def described(facts: Facts, urdf: str | bytes | Path, tip: str | None = None) ->
     """The facts of a stream of joints, with what they need of their URDF, which is text or a file."""
     arm = _read(urdf, tip, facts.columns)
     if missing := [name for name in arm.joints if name not in facts.columns]:
-        strange = ", ".join(name for name in facts.columns if name not in arm.tree.joints)
+        strange = abridged([name for name in facts.columns if name not in arm.tree.joints])
         raise WordbindError(
             (f"the URDF has no joint {strange}, and " if strange else "")
             + f"'{arm.tip}' is moved by {', '.join(missing)}, of which there are no readings"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from wordbind.data.events import Mark
 from wordbind.data.facts import Facts, Side
 from wordbind.data.kinds import INPUTS, kind_of
 from wordbind.errors import WordbindError
+from wordbind.files import StrPath
 from wordbind.runtime.source import Stored
 from wordbind.sources.episodes import Span, episode_marks
 from wordbind.sources.streams import ordered, series_facts, sound_facts, typical_rate
@@ -31,6 +33,7 @@ class Arrays(Stored):
         episodes: The (start, end) of each demonstration.
         side: Which arm.
         hardware: Says that the joints are an iCub's, in degrees, and of which version.
+        urdf, tip: For any other arm: its description's file, and the link that is its hand. Its joints need names.
         units: By the name of the stream, for signals and for the joints of other arms.
         series: Times of shape (n,), and values of shape (n, columns) or each column by its name. A `hand` has x, y
             and z in metres, then perhaps qx, qy, qz and qw, then perhaps a gripper. A stream of your own naming is a
@@ -45,6 +48,8 @@ class Arrays(Stored):
         episodes: Iterable[Span] | None = None,
         side: Side | None = None,
         hardware: str | None = None,
+        urdf: StrPath | None = None,
+        tip: str | None = None,
         units: Mapping[str, str] | None = None,
         **series: Timed | Series | None,
     ) -> None:
@@ -58,6 +63,8 @@ class Arrays(Stored):
                 block, columns = _series(stream, given)
                 unit = (units or {}).get(stream, "")
                 self._add(block, stream, series_facts(stream, columns, 0.0, side, hardware, unit, type(block)))
+        if urdf or tip:
+            self._describe(urdf, tip)
         if marks is not None:
             self.facts["marks"], self.items["marks"] = Facts(), sorted(marks, key=lambda mark: mark.decided)
         if episodes is not None:
@@ -65,6 +72,16 @@ class Arrays(Stored):
 
     def read(self, stream: str) -> Sequence[Any]:
         return self.items[stream]
+
+    def _describe(self, urdf: StrPath | None, tip: str | None) -> None:
+        from wordbind.sources.described import with_urdf  # which brings the kinematics with it
+
+        if not urdf or "joints" not in self.facts:
+            raise WordbindError("a tip needs a urdf, and a urdf needs joints")
+        largest = np.fmax.reduce(np.abs(self.items["joints"][0].values))
+        self.facts["joints"], notes = with_urdf(self.facts["joints"], Path(urdf), tip, largest)
+        for note in notes:
+            logging.getLogger("wordbind").warning(note)
 
     def _add_sound(self, samples: np.ndarray, rate: int) -> None:
         sound = as_sound(samples, rate)

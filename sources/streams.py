@@ -7,14 +7,13 @@ from itertools import groupby
 import numpy as np
 
 from wordbind.data.blocks import Hand, Joints, Sound, Touch
-from wordbind.data.facts import GRIPPER, ORIENTATION, POSITION, Facts, Group, Side, numbered
+from wordbind.data.facts import ORIENTATION, POSES, Facts, Group, Side, numbered
 from wordbind.data.item import Item
 from wordbind.data.kinds import INPUTS, check_name, kind_of
 from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats
 from wordbind.models.robots.icub import ARM_PORT, JOINTS, TORSO, check_hardware
 
-POSES = [(POSITION,), (POSITION, GRIPPER), (POSITION, ORIENTATION), (POSITION, ORIENTATION, GRIPPER)]
 RATES = range(1_000, 384_001)
 MOST_CHANNELS = 64
 UNIX = 1e8  # seconds; a time beyond this is a date

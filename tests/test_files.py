@@ -121,10 +121,11 @@ def test_a_bad_file_names_the_cause(write, content, cause):
         Files(hand=write(content))
 
 
-def test_missing_values_uneven_stamps_and_a_last_line_cut_short(write):
+def test_missing_values_uneven_stamps_and_a_last_line_cut_short(write, caplog):
     content = "time,x,y,z,note\n0,1,,NA,a\n,1,1,1,\n0.02,1,inf,1,\n0.01,2,2,2,\n0.03,1"
     expected = [[0, 1, np.nan, np.nan], [0.02, 1, np.nan, 1], [0.02, 2, 2, 2]]
     np.testing.assert_array_equal(rows(Files(hand=write(content)), "hand"), expected)
+    assert "leaving out 1 row without a time" in caplog.text
 
 
 @pytest.mark.parametrize(

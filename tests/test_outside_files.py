@@ -70,3 +70,24 @@ def test_sound_with_no_true_length(path):
 def test_rows_of_zeros(path):
     symbols = actions.run(Files(joints=path))["action"]["symbol"]
     assert (len(symbols), len(symbols.unique())) == (28, 4)
+
+
+@pytest.mark.parametrize(
+    ("stream", "name", "options", "shape"),
+    [
+        ("joints", "ros1/reem_wave.bag", {}, (521, 42)),
+        ("joints", "ros1/hebi_arm.bag", {"topics": {"joints": "/hebi/joint_states"}}, (2911, 3)),
+        ("joints", "ros1/dvrk_nameless.bag", {}, (825, 8)),
+        ("hand", "ros1/poses.bag", {"topics": {"hand": "groundtruth"}}, (417, 7)),
+        ("audio", "ros1/audio_mp3.bag", {}, (220_032, 2)),
+        ("audio", "ros1/audio_pcm.bag", {}, (76_320, 1)),
+        ("audio", "ros1/audio_utterances.bag", {"audio_rate": 16_000}, (74_176, 1)),
+        ("joints", "ros2_sqlite", {}, (579, 2)),
+        ("joints", "lerobot_v21", {}, (2031, 26)),
+        ("joints", "lerobot_v3", {}, (1492, 6)),
+    ],
+)
+def test_real_bags_and_data_sets(stream, name, options, shape):
+    pytest.importorskip("rosbags")
+    rows = values(Files({stream: OUTSIDE / "arms" / name}, **options), stream)
+    assert rows[np.isfinite(rows).all(axis=1)].shape == shape

@@ -94,6 +94,8 @@ class Facts:
 POSITION = Group("position", ("x", "y", "z"), "m")
 ORIENTATION = Group("orientation", ("qx", "qy", "qz", "qw"))
 GRIPPER = Group("gripper", ("gripper",))
+POSES = [(POSITION,), (POSITION, GRIPPER), (POSITION, ORIENTATION), (POSITION, ORIENTATION, GRIPPER)]
+"""The columns that a hand may have, without any joints."""
 
 
 def numbered(stem: str, count: int) -> tuple[str, ...]:

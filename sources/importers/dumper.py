@@ -12,13 +12,13 @@ from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats
 from wordbind.models.robots.rotations import from_axis_angle
 from wordbind.sources.arrays import as_sound
-from wordbind.sources.importers.table import Table
+from wordbind.sources.importers.alignment import place_messages
+from wordbind.sources.importers.table import SoundFile, Table
 from wordbind.sources.streams import UNIX, is_icub_arm, sound_facts
 
 LINE = re.compile(rb"\s*-?\d+\s+\d+\.\d+\s+[-(\dn]")
 LINES = 8192  # at a time
 SAME_CLOCK = 1.0  # seconds within which the sender's clock and the receiver's count as one
-SLACK = 0.1  # seconds by which sound may fall behind its stamps before a gap makes it up
 
 
 def is_dump(path: Path) -> bool:
@@ -32,7 +32,7 @@ class _Log:
     def __init__(self, path: Path) -> None:
         self.path = path / "data.log" if path.is_dir() else path
         if not self.path.is_file():
-            raise WordbindError(f"{path} is a folder, but not yarpdatadumper's: it has no data.log")
+            raise WordbindError(f"{path} is a folder with no data.log, bag or meta/info.json")
         info = self.path.with_name("info.log")
         about = info.read_text(errors="replace") if info.is_file() and self.path.name == "data.log" else ""
         self.origin = " ".join([*re.findall(r"/\S+", about), self.path.name, self.path.parent.name])
@@ -81,10 +81,8 @@ class DumpedRows(_Log, Table):
             yield rows[:, self._stamps - 1 :]
 
 
-class DumpedSound(_Log):
+class DumpedSound(_Log, SoundFile):
     """Each message is `frames bytes channels rate (samples)`, one channel after the other, stamped after its last."""
-
-    remarks = ()
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -97,7 +95,7 @@ class DumpedSound(_Log):
         if np.ptp(fields[:, -3:], axis=0).any() or size[0] != 2:
             raise WordbindError(f"{self.path} must be 16-bit sound of one rate and channel count throughout")
         self.facts = sound_facts(int(rate[0]), int(channels[0]), 16)
-        self.first, self._starts = _placed(counters, stamps, frames.astype(int), self.facts.rate)
+        self.first, self._starts = place_messages(stamps, frames.astype(int), self.facts.rate, counters)
         self.end = self.first + (self._starts[-1] + frames[-1]) / self.facts.rate
         self._frames = frames.astype(int)
 
@@ -108,25 +106,7 @@ class DumpedSound(_Log):
                 samples = np.array(line.partition("(")[2].partition(")")[0].split(), np.int16).reshape(channels, frames)
             except (ValueError, OverflowError) as error:
                 raise WordbindError(f"{self.path} has a damaged message at {start / self.facts.rate:.2f} s") from error
-            yield as_sound(np.ascontiguousarray(samples.T), self.facts.rate, start)
-
-
-def _placed(counters: Floats, stamps: Floats, frames: np.ndarray, rate: float) -> tuple[float, list[int]]:
-    """The time of the first sample, and each message's first sample.
-
-    Messages follow on from each other, unless one was lost or they fall behind their stamps for good.
-    """
-    ends = np.cumsum(frames)
-    lateness = stamps - ends / rate
-    lasting = np.minimum.accumulate(lateness[::-1])[::-1]
-    first = float(lateness[ends <= ends[0] + rate].min())
-    starts, made_up = [], 0
-    for end, count, late, step in zip(ends, frames, lasting, np.diff(counters, prepend=counters[0]), strict=True):
-        behind = round((late - first) * rate) - made_up
-        if behind > (count / 2 if step > 1 else SLACK * rate):
-            made_up += behind
-        starts.append(int(end - count + made_up))
-    return first, starts
+            yield as_sound(np.ascontiguousarray(samples.T), self.facts.rate, int(start))
 
 
 def _first_list(line: str) -> str:

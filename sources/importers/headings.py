@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordbind.data.facts import ORIENTATION
 from wordbind.errors import WordbindError
 from wordbind.models.robots.icub import ARM_PORT, JOINTS, TORSO
+from wordbind.sources.importers.options import Options
 from wordbind.sources.importers.sheet import plain_name
 from wordbind.sources.streams import BRACKETED_UNIT
 from wordbind.sources.units import SPELLINGS
@@ -49,21 +51,29 @@ def time_and_others(cells: list[str]) -> tuple[Heading, list[Heading]]:
     return time, [each for each in headings if each is not time]
 
 
-def choose(stream: str, headings: list[Heading], hardware: str | None) -> dict[str, Heading]:
+def choose(stream: str, headings: list[Heading], options: Options) -> dict[str, Heading]:
     """The stream's columns in their proper order, by the names that they take."""
     if stream == "hand":
         return _pose(headings)
     if stream == "torso":
-        axes = ("roll", "pitch", "yaw") if (hardware or "2").startswith("3") else ("yaw", "roll", "pitch")
+        axes = ("roll", "pitch", "yaw") if (options.hardware or "2").startswith("3") else ("yaw", "roll", "pitch")
         layouts = [TORSO, axes, tuple(f"torso_{axis}" for axis in axes)]
         return _by_name(headings, layouts) or _in_order(headings, layouts)
     if stream != "joints":
         return {each.text: each for each in headings}
-    if named := _by_name(headings, [ARM_PORT, JOINTS]):
+    if not options.urdf and (named := _by_name(headings, [ARM_PORT, JOINTS])):
         return named
-    if hardware:
+    if options.hardware:
         return _in_order(headings, [ARM_PORT, JOINTS])
     return {BRACKETED_UNIT.sub("", each.text) if each.unit else each.text: each for each in headings}
+
+
+def choose_names(stream: str, names: Sequence[str], options: Options) -> dict[str, int]:
+    """The same for names that state no units, giving each column's place."""
+    if stream == "joints" and not options.hardware:
+        return {name: place for place, name in enumerate(names)}
+    headings = [Heading(place, name, plain_name(name), None) for place, name in enumerate(names)]
+    return {name: each.place for name, each in choose(stream, headings, options).items()}
 
 
 def _pose(headings: list[Heading]) -> dict[str, Heading]:

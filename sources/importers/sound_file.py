@@ -12,6 +12,7 @@ from wordbind.data.blocks import Sound
 from wordbind.display.text import counted, duration
 from wordbind.errors import WordbindError, blaming
 from wordbind.sources.arrays import as_sound
+from wordbind.sources.importers.table import SoundFile
 from wordbind.sources.importers.wav_header import WavHeader
 from wordbind.sources.streams import sound_facts
 
@@ -21,13 +22,12 @@ GAP = 0.1  # seconds by which a frame's stamp may be late, before the sound coun
 ESTIMATED = {"mp3", "aac", "wav"}  # formats whose stated length may be a guess
 
 
-class AudioFile:
+class AudioFile(SoundFile):
     """It has no clock: it runs from `first`, which is 0, to `end` seconds."""
 
-    first = 0.0
-
     def __init__(self, path: Path) -> None:
-        self.path, self.remarks = path, list[str]()
+        self.path = path
+        self.remarks: list[str] = []
         with path.open("rb") as file:
             self._wav = WavHeader.read(file)
         self._damaged, samples, layouts = 0, 0, {}
@@ -42,7 +42,7 @@ class AudioFile:
         (rate, channels), kind = layouts.popitem()
         with blaming(path):
             self.facts = sound_facts(rate, channels, DEPTHS.get(kind))
-        self.end: float = samples / rate
+        self.end = samples / rate
         if self._wav and self._wav.cut_short:
             declared = self.end * self._wav.declared / self._wav.present
         self._remark(declared, tracks)
