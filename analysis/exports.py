@@ -1,13 +1,13 @@
 """Recordings and segments as the files that other programs open."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import soundfile
+from numpy.typing import ArrayLike
 from pyarrow import csv
 
 from wordbind.data.blocks import Hand, Sound
@@ -26,8 +26,7 @@ from wordbind.sinks.recording import refuse_if_occupied, stretch, stretch_labels
 from wordbind.sources.episodes import episode_spans
 from wordbind.sources.streams import BRACKETED_UNIT
 from wordbind.storage.formulas import escaped_table
-
-LARGEST_WAV = 2**32 - 2**16  # bytes, beyond which it takes RF64's header
+from wordbind.storage.wav import wav_writer
 
 
 def export(source: Stored, folder: StrPath, progress: Callable[[float], object] | None = None) -> list[Path]:
@@ -39,9 +38,7 @@ def export(source: Stored, folder: StrPath, progress: Callable[[float], object] 
         for stream, facts in source.facts.items():
             items = stretch(source, stream, progress)
             if kind_of(stream, facts) is Sound:
-                with _wav(draft / f"{stream}.wav", facts, source.end - source.start) as file:
-                    for sound in items:
-                        file.write(np.nan_to_num(sound.values))
+                _write_wav(draft / f"{stream}.wav", facts, source.end - source.start, (each.values for each in items))
             elif stream == "episodes":
                 spans = np.reshape(list(episode_spans(items)), (-1, 2))
                 csv.write_csv(pa.table({"start": spans[:, 0], "end": spans[:, 1]}), draft / "episodes.csv")
@@ -79,8 +76,7 @@ class _Segments(Sink):
             folder /= file_name(title)
         folder.mkdir(parents=True, exist_ok=True)
         if isinstance(segment, Utterance):
-            with _wav(folder / f"{segment.start:09.3f}.wav", facts, segment.end - segment.start) as file:
-                file.write(segment.raw)
+            _write_wav(folder / f"{segment.start:09.3f}.wav", facts, segment.end - segment.start, [segment.raw])
         else:
             rows = Hand(times=np.linspace(segment.start, segment.end, len(segment.raw)).round(6), values=segment.raw)
             csv.write_csv(escaped_table(as_table([rows], Port(Hand, facts))), folder / f"{segment.start:09.3f}.csv")
@@ -106,14 +102,7 @@ def _new(folder: Path) -> Iterator[Path]:
         yield draft
 
 
-@contextmanager
-def _wav(path: Path, facts: Facts, seconds: float) -> Iterator[soundfile.SoundFile]:
-    width, subtype = (2, "PCM_16") if facts.depth and facts.depth <= 16 else (4, "FLOAT")
-    header = "WAV" if seconds * facts.rate * len(facts.columns) * width < LARGEST_WAV else "RF64"
-    try:
-        with soundfile.SoundFile(path, "w", round(facts.rate), len(facts.columns), subtype, format=header) as file:
-            yield file
-    except (soundfile.LibsndfileError, AssertionError):  # it asserts that every sample was written, and gives no cause
-        with path.open("ab") as again:  # so the system is made to give it
-            again.write(bytes(1 << 20))
-        raise
+def _write_wav(path: Path, facts: Facts, seconds: float, pieces: Iterable[ArrayLike]) -> None:
+    with wav_writer(path, facts.rate, len(facts.columns), (facts.depth or 32) > 16, seconds) as write:
+        for samples in pieces:
+            write(np.nan_to_num(samples))

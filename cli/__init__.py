@@ -86,8 +86,8 @@ class _Notes(logging.Handler):
 
 
 def _reason(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename and error.strerror:
-        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return f"there is not enough memory. {error}".strip() if isinstance(error, MemoryError) else str(error)
 
 

@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
 from wordbind.backends.portaudio import RATES, cards, choose, open_stream, portaudio
 from wordbind.data.events import Utterance
@@ -17,6 +16,7 @@ from wordbind.models.arrays import Singles
 from wordbind.models.signal.resampling import resample
 from wordbind.sinks.answering import Answering
 from wordbind.storage.format import FULL_SCALE
+from wordbind.storage.wav import wav_writer
 
 PAUSE = 0.5  # seconds after each word in a file
 
@@ -42,8 +42,10 @@ class Speak(Answering):
         if self.file and self.file.exists():
             raise WordbindError(f"{self.file} exists already, and is left as it is; choose another name")
         if self.file:
-            draft = self._files.enter_context(atomically(self.file))
-            self._wav = self._files.enter_context(soundfile.SoundFile(draft, "w", self.rate, 1, format="WAV"))
+            with ExitStack() as files:
+                draft = files.enter_context(atomically(self.file))
+                self._write = files.enter_context(wav_writer(draft, self.rate, 1, floats=False))
+                self._files = files.pop_all()
         else:
             with portaudio() as audio:
                 choose(cards(audio, "output"), self.device, "output")
@@ -52,7 +54,7 @@ class Speak(Answering):
     def answer(self, symbol: int | str) -> None:
         sound = self.learner.exemplars(symbol)[0].raw[:, :1]
         if self.file:
-            self._wav.write(np.pad(sound[:, 0], (0, round(PAUSE * self.rate))))
+            self._write(np.pad(sound[:, 0], (0, round(PAUSE * self.rate))))
         else:
             self.begin(lambda: self._play(sound.astype(np.float32)))
 

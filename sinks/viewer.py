@@ -8,8 +8,8 @@ import shutil
 import sys
 import sysconfig
 from collections import defaultdict
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -61,7 +61,9 @@ class Viewer(Sink):
         self._parts = {stream: _parts(stream, port) for stream, port in ports.items()}
         self._log = self._rr.RecordingStream("wordbind")
         if self.path:
-            self._log.save(self._closing.enter_context(atomically(self.path)))
+            with ExitStack() as files, self._writing():
+                self._log.save(files.enter_context(atomically(self.path)))
+                self._closing = files.pop_all()
         else:
             self._log.connect_grpc()
         self._closing.callback(self._log.disconnect)
@@ -95,6 +97,16 @@ class Viewer(Sink):
     def close(self) -> None:
         with self._closing:
             self._send()
+            if self.path:
+                with self._writing():
+                    self._log.flush()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except RuntimeError as error:
+            raise WordbindError(f"{self.path} could not be written: {str(error).splitlines()[0]}") from error
 
     def _open_window(self) -> None:
         advice = "write a file with --rrd FILE.rrd instead"

@@ -104,6 +104,7 @@ def test_a_full_disk_gets_one_line_and_leaves_no_part_of_a_file(cli, session, mo
         assert cli("repair", "forget", model, "word", 0).refused("could not be saved")
     with room_for(5000):
         assert cli("export", session, "--out", tmp_path / "out").refused("out", "too large")
+        assert cli("export", session, "--segments", "words", "--out", tmp_path / "out").refused("out", "too large")
         assert cli("cut", session, "--out", tmp_path / "out").refused("out", "too large")
         assert cli("replay", "words", session, "--save", model).refused("could not be saved")
     assert (names(tmp_path), model.read_bytes()) == (["m"], before)

@@ -4,6 +4,7 @@ import csv
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -58,6 +59,8 @@ def test_python_m_wordbind_on_a_console_that_lacks_a_names_letters(session, tmp_
 def test_the_version_tells_checkouts_apart(cli):
     assert version() in cli("--version").out
     assert len(version().partition("+")[2]) == 8
+    released = Path(__file__).parent / "released/format-1/journal"
+    assert "recorded by another version of wordbind, 0.1.0.dev0" in cli("verify", released).out
 
 
 def test_formulas_are_exported_as_text_and_import_unchanged(tmp_path):
