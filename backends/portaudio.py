@@ -105,7 +105,7 @@ def open_stream(
             try:
                 with _setting_up, silence:
                     return (
-                        audio.open(rate=rate, channels=channels, frames_per_buffer=rate // 25, **options),
+                        audio.open(rate=rate, channels=channels, frames_per_buffer=rate // 50, **options),
                         rate,
                         channels,
                     )

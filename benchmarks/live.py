@@ -34,7 +34,7 @@ def lessons(kinds: np.ndarray, seed: int) -> Arrays:
     starts = 1.5 + 4 * np.arange(len(kinds))
     times, hand = synthetic.path(zip(starts, kinds % 4, strict=True), starts[-1] + 4, seed)
     sound = synthetic.sound(zip(starts + 0.5, kinds, strict=True), starts[-1] + 4, seed)
-    return Arrays(audio=(sound, synthetic.RATE), joints=(times, synthetic.angles(hand)), side="right")
+    return Arrays(audio=(sound, synthetic.RATE), joints=(times, synthetic.angles(hand)), side="right", hardware="2")
 
 
 class Stopwatch(Sink):
@@ -58,17 +58,21 @@ class Stopwatch(Sink):
             self.shut = now
         else:
             self.deciding.append(now - self.shut)
-            self.words += [(now, item.end)] * (stream == "word")
+            self.words += [(now, item.start, item.end)] * (stream == "word")
 
     def advance(self, until: float) -> None:
         if until // 60 > len(self.memory):
             self.memory.append(int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6)
         self.load = (time.process_time() - self.cpu) / (time.monotonic() - self.began)
 
-    def word_delays(self) -> list[float]:
-        """The quickest block of sound nearby tells when the word's end was captured."""
-        clock = np.array(self.clock)
-        return [now - end - min(np.subtract(*clock[abs(clock[:, 1] - end) < 5].T)) for now, end in self.words]
+    def word_delays(self, sound: np.ndarray) -> list[float]:
+        """A word ends when it falls 25 dB under its peak. The quickest block nearby tells when that was captured."""
+        clock, delays = np.array(self.clock), []
+        for now, start, end in self.words:
+            power = np.convolve(sound[int(start * rig.RATE) : int(end * rig.RATE)] ** 2, np.ones(160), "same")
+            end = start + np.flatnonzero(power > power.max() / 300)[-1] / rig.RATE
+            delays.append(now - end - min(np.subtract(*clock[abs(clock[:, 1] - end) < 5].T)))
+        return delays
 
 
 def session(folder: Path, seconds: float, ready) -> None:
@@ -78,13 +82,14 @@ def session(folder: Path, seconds: float, ready) -> None:
         sinks = [Recorder(folder / "r"), Autosave(folder / "model"), JsonLines(printed), watch]
         live = Live({"audio": Microphone(), "joints": YarpJoints(rig.ARM)}, seconds)
         model = grounding.run(live, sinks=sinks, load=taught, collect=False).model
-    sound = rig.whole(Recording(folder / "r"), "audio").values[rig.RATE :]
+    sound = rig.whole(Recording(folder / "r"), "audio").values[:, 0]
     print(f"{len(watch.deciding)} decisions; word lexicon: {model.steps['word'].summary[0][:12]}")
-    for name, delays in {"gate to event": watch.deciding, "end of a word to its event": watch.word_delays()}.items():
+    for name, delays in {"gate to event": watch.deciding, "end of sound to event": watch.word_delays(sound)}.items():
         print(f"{name}: median {1e3 * np.median(delays):.1f} ms, p99 {1e3 * np.percentile(delays, 99):.1f} ms")
     print(f"load: {watch.load:.1%} of one core")
     print("resident MB after each minute:", *(f"{size:.0f}" for size in watch.memory))
-    print(f"lost samples: {np.isnan(sound).sum()}; gaps: {len(list(Recording(folder / 'r').read('marks')))}")
+    gaps = sum(mark.kind == "gap" for mark in Recording(folder / "r").read("marks"))
+    print(f"lost samples: {np.isnan(sound[rig.RATE :]).sum()}; gaps: {gaps}")
 
 
 def main() -> None:

@@ -43,8 +43,8 @@ class Live(Source):
         monitors: Each is shown every block and mark on the capture thread, before the pipeline sees it.
     """
 
-    chunk = 0.08
-    backlog = 1500  # ticks that may wait for the pipeline; after that the devices' queues fill
+    chunk = 0.03
+    backlog = 4000  # ticks that may wait for the pipeline; after that the devices' queues fill
 
     def __init__(
         self,

@@ -82,8 +82,6 @@ class _Port(Device):
 class _Numbers(_Port):
     """A port whose messages start with some numbers, or with a list of them."""
 
-    period = 0.06  # waking up is most of the cost, and the stamps keep the timing
-
     def receive(self, messages: Any) -> None:
         width, rows, stamps = len(self.facts.columns), [], []
         for message, stamp in messages:
@@ -181,7 +179,6 @@ class YarpButton(_Numbers):
     """As `episodes`: a port whose first number is 0 except during a demonstration. It may send only when it changes."""
 
     streams = ("episodes",)
-    period = 0.02
 
     def _first_message(self) -> None:
         return None
