@@ -45,7 +45,8 @@ def atomically(path: Path) -> Iterator[Path]:
 def writing(path: Path) -> Iterator[None]:
     """Keep other processes from writing `path`, and clear away the drafts that killed ones left in its folder."""
     for lock in path.parent.glob(f".*{SUFFIX}"):
-        with suppress(InUseError, OSError), reserved(target := path.parent / lock.name[1 : -len(SUFFIX)]) as first:
+        target = path.parent / lock.name[1 : -len(SUFFIX)]
+        with suppress(InUseError, OSError), reserved(target, patience=0) as first:
             if first:
                 _clear_drafts(target)
     with reserved(path) as first:

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,14 +23,17 @@ class InUseError(WordbindError):
 
 
 @contextmanager
-def reserved(path: Path) -> Iterator[bool]:
-    """Hold the right to write `path`, by a hidden file beside it. Says whether this process did not have it yet."""
+def reserved(path: Path, patience: float = 0.25) -> Iterator[bool]:
+    """Hold the right to write `path`, by a hidden file beside it. Says whether this process did not have it yet.
+
+    It waits some seconds of `patience`, since whoever clears drafts away holds each lock for a moment.
+    """
     lock = lock_of(path.resolve())
     with _mutex:
         new_folder, first = not lock.parent.exists(), not _holders[lock]
         if first:
             lock.parent.mkdir(parents=True, exist_ok=True)
-            _descriptors[lock] = _acquire(lock, path)
+            _descriptors[lock] = _acquire(lock, path, time.monotonic() + patience)
         _holders[lock] += 1
     try:
         yield first
@@ -48,19 +52,20 @@ def lock_of(path: Path) -> Path:
     return path.with_name(f".{path.name}{SUFFIX}")
 
 
-def _acquire(lock: Path, path: Path) -> int:
+def _acquire(lock: Path, path: Path, deadline: float) -> int:
     while True:
         try:
             descriptor = os.open(lock, os.O_RDWR | os.O_CREAT, 0o666)
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(path)) from error
-        if not _try_lock(descriptor):
-            os.close(descriptor)
-            raise InUseError(f"{path} is in use by another wordbind, which will write it; end that one first")
+        locked = _try_lock(descriptor)
         with suppress(FileNotFoundError):  # its last holder has just removed it
-            if os.path.samestat(os.fstat(descriptor), lock.stat()):
+            if locked and os.path.samestat(os.fstat(descriptor), lock.stat()):
                 return descriptor
         os.close(descriptor)
+        if not locked and time.monotonic() >= deadline:
+            raise InUseError(f"{path} is in use by another wordbind, which will write it; end that one first")
+        time.sleep(0.002)
 
 
 if sys.platform == "win32":

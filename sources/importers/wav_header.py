@@ -52,7 +52,7 @@ class WavHeader:
         kind, bits = (subkind, valid) if kind == EXTENSIBLE else (kind, bits)
         present = size if _is_chunk(file, offset + size + size % 2, length) else length - offset
         width, raw, shift = 8 * frame // max(channels, 1), None, 0
-        if order == ">" and kind in (PCM, FLOAT) and width > 8:
+        if order == ">" and width in {PCM: (16, 24, 32), FLOAT: (32, 64)}.get(kind, ()):
             raw = f"{'s' if kind == PCM else 'f'}{width}be"
         elif (kind, bits, width) == (PCM, 24, 32):
             raw, shift = "s32le", 8 * _low_bytes_used(file, offset, present)
