@@ -32,7 +32,7 @@ from wordbind.sinks.console import describe
 TIMELINE = "time"
 INTERVAL = 0.1  # seconds of data that are sent at once
 ENVELOPE = 0.01  # seconds of sound to a peak
-LINES = 24  # columns; of more, such as an embedding's, the norm is drawn
+LINES = 24  # columns; of more, such as an embedding's, the norm is drawn, which is 0 where nothing is there
 AXES = 0.05  # metres, of the hand's frame
 TRAIL, SPAN = 3.0, 20.0  # seconds in sight, of the hand's path and of the plots
 
@@ -133,6 +133,8 @@ class Viewer(Sink):
             entity, blocks = self._waiting.popitem()
             block = type(blocks[0]).join(blocks)
             block = _envelope(block) if isinstance(block, Sound) else block
+            if block.values.shape[1] > LINES:
+                block = block.but(values=np.linalg.norm(np.nan_to_num(block.values), axis=1, keepdims=True))
             known = np.isfinite(block.values).all(axis=1)
             values, times = block.values[known], rr.TimeColumn(TIMELINE, duration=block.times[known])
             if len(values):
@@ -140,8 +142,7 @@ class Viewer(Sink):
 
     def _columns(self, entity: str, values: Floats) -> Any:
         if not entity.startswith("hand/"):
-            few = values if values.shape[1] <= LINES else np.linalg.norm(values, axis=1)
-            return self._rr.Scalars.columns(scalars=few)
+            return self._rr.Scalars.columns(scalars=values)
         if entity.endswith("/axes"):
             position, orientation = np.hsplit(values, [len(POSITION.columns)])
             return self._rr.Transform3D.columns(translation=position, quaternion=orientation)

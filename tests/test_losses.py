@@ -94,7 +94,7 @@ def test_autosave_keeps_what_was_put_in_its_place(session, model):
         def close(self):
             Repair(model).name("word", 0, "up").model.save(model, replace=True)
 
-    words.run(Recording(session), sinks=[saver := Autosave(model, replace=True), Meddler()])
+    words.run(Recording(session), sinks=[saver := Autosave(model, every=1000, replace=True), Meddler()])
     assert Model.load(saver.earlier).steps["word"].names == {"0": "up"}
 
 

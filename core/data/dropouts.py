@@ -7,6 +7,7 @@ from wordbind.data.blocks import Hand, Joints, Series
 from wordbind.data.facts import Facts
 
 CONTEXT = 10  # rows that show how fast the arm was moving
+FIRST_ROWS = 50  # for which an iCub's port may send zeros while its encoders start
 NEAR = 0.02  # in any unit; a pose this close to zero may well reach it
 
 
@@ -23,8 +24,9 @@ class Dropouts:
     def __init__(self, facts: Facts, live: bool = False) -> None:
         self.count = 0
         self._recent = np.empty((0, len(facts.columns)))
-        # Zero is no rotation, and an iCub's elbow does not straighten that far.
-        self._impossible = bool(facts.group("orientation") or (live and facts.hardware and facts.group("joints")))
+        self._impossible = bool(facts.group("orientation"))  # zero is no rotation
+        self._doubted = FIRST_ROWS if live and facts.hardware else 0
+        self._home = False
 
     def remove(self, block: Series) -> Series:
         if not isinstance(block, Joints | Hand):
@@ -32,11 +34,14 @@ class Dropouts:
         zero = np.count_nonzero(block.values, axis=1) == 0
         poses = np.vstack([self._recent, block.values[~zero]])
         before = len(self._recent) + np.cumsum(~zero)
-        self._recent, drop = poses[-CONTEXT:], zero.copy()
+        self._recent, drop = poses[-CONTEXT:], zero & self._impossible
         for first, end in np.flatnonzero(np.diff(zero, prepend=False, append=False)).reshape(-1, 2):
-            # Zeros at the very start are judged by the rows that follow.
-            neighbours = poses[: before[first]][::-1] if before[first] else poses
-            drop[first:end] = self._impossible or _jump(neighbours[:CONTEXT])
+            if len(poses):  # zeros at the very start are judged by the rows that follow
+                neighbours = poses[: before[first]][::-1] if before[first] else poses
+                drop[first:end] |= not self._home and _jump(neighbours[:CONTEXT])
+            else:
+                drop[: max(self._doubted - self.count, 0)] = True
+                self._home = bool(self._doubted) and not drop.all()  # as a fake iCub's is
         self.count += int(drop.sum())
         return block.but(times=block.times[~drop], values=block.values[~drop]) if drop.any() else block
 
@@ -45,6 +50,8 @@ class Dropouts:
 
 
 def _jump(poses: NDArray[np.float64]) -> bool:
-    """Whether the first of some poses is much further from zero than from the others."""
+    """Whether the first of some poses is much further from zero than from the others, and not by one joint alone."""
     poses = poses[np.isfinite(poses).all(axis=1)]
-    return bool(len(poses) and np.abs(poses[0]).max() > max(NEAR, 3 * np.ptp(poses, axis=0).max()))
+    if np.count_nonzero(poses[:1]) < 2:
+        return False
+    return bool(np.abs(poses[0]).max() > max(NEAR, 3 * np.ptp(poses, axis=0).max()))

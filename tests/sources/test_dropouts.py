@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import synthetic
 
-from wordbind import Input, Live, Pipeline
+from wordbind import Facts, Input, Joints, Live, Pipeline
+from wordbind.data.dropouts import FIRST_ROWS, Dropouts
 from wordbind.sources import Arrays, Files, Pushed
 
 TIMES, HAND = synthetic.path([(1, 0), (5, 1)], 9)
@@ -37,6 +38,14 @@ def test_a_live_icub_has_them_left_out_row_by_row():
         arm.push(row, time)
     arm.close()
     np.testing.assert_allclose(times_of(live, "joints"), np.delete(TIMES[:99], rows))
+
+
+def test_a_fake_icub_rests_at_zero_and_steps_back_to_it():
+    dropouts = Dropouts(Facts(100, tuple("abcdefg"), hardware="2"), live=True)
+    angles = np.repeat([0.0, 10, 20, 10, 0], [100, 10, 10, 10, 20])[:, None] * np.ones(7)
+    packets = zip(np.split(TIMES[:150], 30), np.split(angles, 30), strict=True)
+    kept = [dropouts.remove(Joints(times=times, values=values)).values for times, values in packets]
+    np.testing.assert_array_equal(np.vstack(kept), angles[FIRST_ROWS:])
 
 
 def test_an_arm_may_rest_at_zero():

@@ -186,4 +186,4 @@ def test_the_view_shows_a_pose_and_an_embedding(tmp_path):
     source = Arrays(hand=(TIMES, POSE), object=(TIMES, numbers(500)))
     Pipeline(Input("hand"), Input("object")).run(source, sinks=[Viewer(tmp_path / "a.rrd")], collect=False)
     shown = {str(each.entity_path): each.num_rows for each in reader(tmp_path / "a.rrd").stream() if not each.is_static}
-    assert shown == {"/hand/hand": 40, "/hand/hand/axes": 40, "/signals/hand_gripper": 40, "/signals/object": 36}
+    assert shown == {"/hand/hand": 40, "/hand/hand/axes": 40, "/signals/hand_gripper": 40, "/signals/object": 40}
