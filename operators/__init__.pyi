@@ -19,6 +19,8 @@ from .learners.clusterer import HMMClusterer as HMMClusterer
 from .learners.lexicon import Lexicon as Lexicon
 from .learners.lvq import LVQ as LVQ
 from .learners.vocabulary import Vocabulary as Vocabulary
+from .motion.episode_gate import EpisodeGate as EpisodeGate
+from .motion.joint_space import JointSpace as JointSpace
 from .motion.kinematics import ICubKinematics as ICubKinematics
 from .motion.kinematics import URDFKinematics as URDFKinematics
 from .motion.motion_gate import MotionGate as MotionGate

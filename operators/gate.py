@@ -44,6 +44,10 @@ class Gate(Operator[In, Cut]):
         """The segment, or None to drop it. Nothing after `shut.row` may have a part in it."""
         raise NotImplementedError
 
+    def patience(self, first: int, last: int) -> int:
+        """The quiet rows, no fewer than `hangover`, that end what was active from one row to another."""
+        return self.rows(self.hangover)
+
     def calibrate(self, rate: float, lag: float, delay: float) -> Facts:
         """Row r is known at r / rate + lag seconds, and tells of the time r / rate - delay."""
         if not self.shortest < self.longest < math.inf:
@@ -58,7 +62,9 @@ class Gate(Operator[In, Cut]):
         self.next_row = index + len(excess)
         longest = self.rows(self.longest)
         overlap = min(round(self.overlap * self._rate), longest // 2)
-        return self._announce(self.trigger.scan(excess, index, self.rows(self.hangover), longest, overlap))
+        return self._announce(
+            self.trigger.scan(excess, index, self.rows(self.hangover), self.patience, longest, overlap)
+        )
 
     def show(self, quantity: str, level: Floats, threshold: Floats | float, index: int) -> None:
         """Tell any onlookers the level and the threshold, from row `index` on."""

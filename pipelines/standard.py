@@ -6,8 +6,10 @@ from wordbind.operators import (
     ClickFilter,
     Concepts,
     EnergyGate,
+    EpisodeGate,
     Framer,
     ICubKinematics,
+    JointSpace,
     Keywords,
     Lexicon,
     Mono,
@@ -39,8 +41,13 @@ palm = Either(
     (Input("joints"), Input("torso", optional=True)) | ICubKinematics(name="kinematics"),
     Input("joints") | URDFKinematics(name="urdf"),
     Input("hand"),
+    Input("joints") | JointSpace(),
 )
-movements = (palm | MotionGate(slowest=0.004), marks) | NotOwn(name="not_own_movement") | PathFeatures()
+shown = Either(
+    (palm, Input("episodes")) | EpisodeGate(),
+    palm | MotionGate(slowest=0.004, hangover=0.3, hesitation=1.75),
+)
+movements = (shown, marks) | NotOwn(name="not_own_movement") | PathFeatures()
 
 push = Input("touch", optional=True) | TouchGate(name="push")
 

@@ -38,6 +38,12 @@ def gesture(kind, rng, rate=100):
     return np.roll(loop, kind, axis=1) * (-1) ** (kind // 3) * rng.uniform(0.95, 1.05)
 
 
+def reach(start, end, rows=60):
+    """A straight move of minimum jerk."""
+    share = np.linspace(0, 1, rows)[:, None]
+    return start + (end - start) * share**3 * (10 - 15 * share + 6 * share**2)
+
+
 def sound(words, seconds, seed=0, noise=0.002, rate=RATE):
     """Each (time, kind) said over noise. A tuple of kinds is a sentence."""
     rng = np.random.default_rng(seed)

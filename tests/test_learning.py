@@ -9,8 +9,7 @@ from synthetic import RATE, REST, same_grouping
 from wordbind import Input, Pipeline, pipelines
 from wordbind.conformance import check
 from wordbind.models.audio.voice import Voice
-from wordbind.models.motion.strokes import standardised, strokes
-from wordbind.models.signal.filters import gaussian
+from wordbind.models.motion.strokes import Style, standardised, strokes
 from wordbind.operators import Lexicon, MotionGate, PathFeatures, Sequences
 from wordbind.pipelines import standard
 from wordbind.sources import Arrays
@@ -187,4 +186,6 @@ def test_silence_a_click_an_offset_and_clipping_give_finite_features(samples, ra
 
 @pytest.mark.parametrize("path", [np.zeros((2, 3)), np.ones((90, 3)), np.outer(np.arange(50), [0.01, 0, 0])])
 def test_a_still_or_straight_path_gives_finite_features(path):
-    assert np.isfinite(standardised(strokes(path, gaussian(2, derivative=1)), True, True, True)).all()
+    assert np.isfinite(
+        standardised(strokes(path, np.gradient(path, axis=0), np.array([0, 3]), np.ones(1), Style()), True, True, True)
+    ).all()

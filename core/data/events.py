@@ -42,12 +42,14 @@ class Segment(Event):
         features: Shape (frames, columns). Steps replace these on the way to a lexicon.
         raw: Shape (samples, columns): the signal from `start` to `end`, as `facts.raw` describes it.
         whole: False if missing data, a limit or the edge of the recording cut it short.
+        alternative: Other features, which a lexicon takes if it knows them and not the first.
         finding: Set by a step that looks for known patterns inside segments.
     """
 
     features: NDArray[Any]
     raw: NDArray[Any]
     whole: bool = True
+    alternative: NDArray[Any] | None = None
     finding: Finding | None = None
 
     @property

@@ -39,6 +39,7 @@ class Facts:
         missing: For an input of a join that is absent from this run, the streams that it lacks.
         groups: The columns again, in their order, by what they measure.
         encoder: Where features come from a pretrained encoder, the hash of its weights.
+        dimensions: The most independent features that the first group is worth. If set, a lexicon weighs the groups.
         kind: For an input, what it carries, if its name does not say: "sound", "joints", "hand", "touch" or "signal".
     """
 
@@ -61,6 +62,7 @@ class Facts:
     tip: str = ""
     joint_units: str = ""
     encoder: str = ""
+    dimensions: float | None = None
 
     @property
     def source(self) -> Facts:
@@ -87,7 +89,7 @@ class Facts:
     def but(self, **changes: Any) -> Facts:
         """A copy with some facts changed. Other columns are no longer in the old groups."""
         if changes.get("columns", self.columns) != self.columns:
-            changes.setdefault("groups", ())
+            changes = {"groups": (), "dimensions": None} | changes
         return replace(self, **changes)
 
 

@@ -91,6 +91,8 @@ def check_fit(saved: Learned, operator: Operator[Any, Any], pipeline: Dataflow) 
         then, now = getattr(saved.facts, fact), getattr(operator.facts, fact)
         if fact == "columns" and saved.facts.encoder != operator.facts.encoder:
             continue
+        if fact == "columns" and saved.facts.dimensions and operator.facts.dimensions:  # further groups may come and go
+            then, now = (facts.groups[0].columns for facts in (saved.facts, operator.facts))
         if then and now and (_geometry(then) != _geometry(now) if fact == "hardware" else then != now):
             raise WordbindError(f"the model's '{operator.name}' was learned on input with {fact} {then}, not {now}")
     _check_arm(saved.facts.source, operator.facts.source, operator.name)

@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from wordbind.models.arrays import Floats, Ints, Singles
+from wordbind.models.arrays import Floats, Singles
 from wordbind.models.lexicon.metric import Comparison, Means, Metric, Pairwise, standardised
 from wordbind.models.lexicon.warping import Warping
 
 MetricChoice = Literal["auto", "warping", "mean"] | Comparison
-Weigher = Callable[[Singles, Ints], Floats]
-"""From takes `(n, FRAMES, d)` and the group of each, a factor for each column."""
+Calibrator = Callable[[Singles], "Calibration"]
+"""Takes the place of `calibrated`, for features of which more is known."""
 
 ROWS = 96  # from which correlations are measured
 FEWEST = 6  # independent features that are assumed in what changes over time, since even one has many frames
@@ -37,12 +37,14 @@ class Calibration:
         chance: For "mean", the squared distance between unrelated takes. For "warping", what is added to the takes'
             variances where they differ much more in their means than they change.
         weights: A factor for each column, if any.
+        offset: With weights, a further factor for a take's means.
     """
 
     metric: str = "warping"
     dimensions: float | None = None
     chance: float = 0.0
     weights: tuple[float, ...] = ()
+    offset: float = 1.0
 
     def new_metric(self, choice: MetricChoice) -> Metric:
         allowed = (choice,) if choice in ("warping", "mean") else ("warping", "mean") if choice == "auto" else ()
@@ -53,19 +55,20 @@ class Calibration:
         return Warping(self.chance) if self.metric == "warping" else Means(self.chance)
 
     def weighted(self, frames: Singles) -> Singles:
-        return frames * np.array(self.weights, np.float32) if self.weights else frames
+        if not self.weights:
+            return frames
+        return np.asarray((frames - (1 - self.offset) * frames.mean(axis=0)) * self.weights, np.float32)
 
     def serves_for(self, other: "Calibration") -> bool:
         """Whether the two are so alike that a change is not worth its cost."""
-        ours, theirs = ((each.dimensions or 0, each.chance, *each.weights) for each in (self, other))
+        ours, theirs = ((each.dimensions or 0, each.chance, each.offset, *each.weights) for each in (self, other))
         if (self.metric, len(ours)) != (other.metric, len(theirs)):
             return False
         return all(max(pair) <= SETTLED * min(pair) for pair in zip(ours, theirs, strict=True))
 
 
-def calibrated(takes: Singles, choice: MetricChoice, weights: tuple[float, ...] = ()) -> Calibration:
+def calibrated(takes: Singles, choice: MetricChoice) -> Calibration:
     """For takes of shape `(n, FRAMES, d)`."""
-    takes = Calibration(weights=weights).weighted(takes)
     means = takes.mean(axis=1, dtype=np.float64)
     changes, width = takes - means[:, None].astype(np.float32), takes.shape[2]
     dimensions = _dimensions(changes)
@@ -80,8 +83,8 @@ def calibrated(takes: Singles, choice: MetricChoice, weights: tuple[float, ...] 
     )
     metric = _name(choice) if callable(choice) else "mean" if still else "warping"
     if still:
-        return Calibration(metric, *_scale_of_means(means, size if steady else 0.0), weights)
-    return Calibration(metric, dimensions, 2 * max(0.0, spread - 2 * change), weights)
+        return Calibration(metric, *_scale_of_means(means, size if steady else 0.0))
+    return Calibration(metric, dimensions, 2 * max(0.0, spread - 2 * change))
 
 
 def _dimensions(changes: Singles) -> float | None:

@@ -83,25 +83,30 @@ class Lexicon:
     def judge_by(self, criteria: Criteria) -> None:
         self._criteria = criteria.packed()
 
-    def recognise(self, features: Floats, leniency: float = 0.0) -> Answer:
+    def recognise(self, features: Floats, leniency: float = 0.0, alternative: Floats | None = None) -> Answer:
         """Name features of shape `(frames, d)`, or give None, and change nothing. Leniency is added to the margin."""
-        distances = self.memory.distances(as_frames(features))
-        group, margin = best_home(self.memory.tally, distances, NONE, self.norms(learning=False))
+        *_, group, margin = self._match(as_frames(features), alternative, NONE, self.norms(learning=False))
         margin += leniency
         return Answer(self.symbols[group] if margin > 0 else None, _confidence(margin))
 
-    def learn(self, features: Floats, raw: NDArray[Any] | None = None, name: str | None = None) -> Answer:
+    def learn(
+        self,
+        features: Floats,
+        raw: NDArray[Any] | None = None,
+        name: str | None = None,
+        alternative: Floats | None = None,
+    ) -> Answer:
         """Name a take, with a new symbol if need be, and learn from it.
 
         Args:
             raw: Is remembered with the take.
             name: What the tutor says that it is. It then joins no entry of another name, and its entry gets this one.
+            alternative: Other features of the take, which are used if only they fit an entry.
         """
         frames = as_frames(features)
         changes = self._calibrate(frames) if self.next_take >= self.next_calibration else []
-        distances, norms = self.memory.distances(frames), self.norms(learning=True)
-        label = self._label(name)
-        group, margin = best_home(self.memory.tally, distances, label, norms)
+        label, norms = self._label(name), self.norms(learning=True)
+        frames, distances, group, margin = self._match(frames, alternative, label, norms)
         if margin <= 0 and self.full():
             return Answer(None, _confidence(margin), None, tuple(changes))
         number, self.next_take = self.next_take, self.next_take + 1
@@ -244,6 +249,18 @@ class Lexicon:
 
     def norms(self, learning: bool) -> Norms:
         return norms_of(self.memory.tally, self._criteria, learning, self.echoes / (self.next_take + 2))
+
+    def _match(
+        self, frames: Singles, alternative: Floats | None, label: int, norms: Norms
+    ) -> tuple[Singles, Singles, int, float]:
+        """The frames that are used, their distances, the group that suits them best, and the margin."""
+        distances = self.memory.distances(frames)
+        group, margin = best_home(self.memory.tally, distances, label, norms)
+        if margin <= 0 and alternative is not None:
+            other = self._match(as_frames(alternative), None, label, norms)
+            if other[-1] > 0:
+                return other
+        return frames, distances, group, margin
 
     def _calibrate(self, frames: Singles) -> list[Change]:
         """If the distances change, review every group, again and again while that splits some."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wordbind.models.arrays import Ints, Singles
-from wordbind.models.lexicon.calibration import Calibration, MetricChoice, Weigher, calibrated
+from wordbind.models.lexicon.calibration import Calibration, Calibrator, MetricChoice, calibrated
 from wordbind.models.lexicon.entry import Take
 from wordbind.models.lexicon.metric import IDENTICAL, Metric, standardised
 from wordbind.models.lexicon.tally import NONE, Tally, empty_tally, free_group, move
@@ -27,9 +27,9 @@ class Memory:
     def __post_init__(self) -> None:
         self.measure_by("auto")
 
-    def measure_by(self, choice: MetricChoice, weigher: Weigher | None = None) -> None:
+    def measure_by(self, choice: MetricChoice, calibrator: Calibrator | None = None) -> None:
         """Neither is saved, since they may be functions."""
-        self._choice, self._weigher = choice, weigher
+        self._choice, self._calibrator = choice, calibrator
         self._metric: Metric | None = None
 
     def distances(self, frames: Singles) -> Singles:
@@ -47,11 +47,10 @@ class Memory:
         self._check(frames)
         slots = self._sample()
         takes = np.array([*(self.takes[slot].frames for slot in slots), frames])
-        weights = self.calibration.weights
-        if slots and self._loaded() and self._weigher:
-            held = np.array([take.frames for take in self.takes.values()])
-            weights = tuple(self._weigher(held, self.tally.groups[list(self.takes)]).tolist())
-        if self.calibration.serves_for(found := calibrated(takes, self._choice, weights)):
+        if slots:
+            self._loaded()  # refuses takes that were compared by another metric
+        found = self._calibrator(takes) if self._calibrator else calibrated(takes, self._choice)
+        if self.calibration.serves_for(found):
             return False
         self.calibration, self._metric = found, None
         self._measure_again()

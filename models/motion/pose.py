@@ -1,10 +1,12 @@
 """The parts of a pose: position, orientation, gripper or joints."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from wordbind.models.arrays import Floats
+from wordbind.models.compiled import kernel
 
 
 class Part(NamedTuple):
@@ -28,3 +30,26 @@ def same_sign(quaternions: Floats) -> Floats:
 def lengths(vectors: Floats) -> Floats:
     """Shape `(n, d)` to `(n, 1)`."""
     return np.asarray(np.sqrt(np.einsum("td,td->t", vectors, vectors))[:, None])
+
+
+def axes(quaternions: Floats) -> Floats:
+    """Orientations `(n, 4)` as two of their axes, `(n, 6)`, which are the same for either sign and never jump.
+
+    A small turn changes them by about its angle in radians.
+    """
+    x, y, z, w = quaternions.T
+    first = 0.5 - y * y - z * z, x * y + z * w, x * z - y * w
+    second = x * y - z * w, 0.5 - x * x - z * z, y * z + x * w
+    return np.asarray(np.column_stack([*first, *second]) * math.sqrt(3))
+
+
+@kernel
+def excursion(rows: Floats, first: int, end: int) -> tuple[float, float]:
+    """How far some columns get from the first row, and how far they are at the last. Missing rows are passed over."""
+    farthest, squares = 0.0, 0.0
+    for row in rows:
+        squares = 0.0
+        for column in range(first, end):
+            squares += (row[column] - rows[0, column]) ** 2
+        farthest = squares if squares > farthest else farthest
+    return math.sqrt(farthest), math.sqrt(squares)

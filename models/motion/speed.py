@@ -12,6 +12,7 @@ from wordbind.models.signal.filters import Window
 MEMORY = 30.0  # seconds: longer than a gesture, so that the stillest moment in it is rest
 REST = 0.6  # seconds over which the speed at rest is averaged, and for which a reading must last to set the range
 JITTER = 0.15  # seconds over which the roughness of the readings is averaged
+WIDEST_GRIPPER = 0.15  # metres. Larger readings are in another unit, such as a share or radians, and reach 1 or more
 RESOLUTION = 50.0  # times its roughness that a sensor's range is at least
 
 # The dead band is the wider of two measures. Until the arm has rested, both are those of a movement; hence the cap.
@@ -19,6 +20,7 @@ SWAY = 1.2  # seconds of travel at the speed of rest
 ROUGHNESS = 0.5  # of the greatest roughness
 WIDEST_BAND = 0.012  # metres
 WOBBLE = 0.006  # metres: the least band for the wrist and the fingers, which nobody holds quite still
+LOOSE = 2.5  # times as much sway that they are allowed
 SETTLING = 1.0  # seconds in which the band is centred again
 
 
@@ -54,13 +56,13 @@ class Speedometer:
         if adapt:
             speed = lengths(self.differ.fir(path, np.array([rate, -rate])))
             stillest = self.stillest.minimum(self.averager.mean(speed, rest), memory)[:, 0]
-            radii = np.minimum(np.maximum(SWAY * stillest, ROUGHNESS * roughest), WIDEST_BAND / metres)
-            if part.name in ("orientation", "gripper"):
-                radii = np.maximum(radii, WOBBLE / metres)
+            slack, least = (LOOSE, WOBBLE) if part.name in ("orientation", "gripper") else (1.0, 0.0)
+            radii = np.maximum(np.maximum(slack * SWAY * stillest, ROUGHNESS * roughest), least / metres)
+            radii = np.minimum(radii, slack * WIDEST_BAND / metres)
         return rate * metres * self.band.follow(path, radii, 1 / max(1, round(SETTLING * rate))), metres
 
     def _largest(self, path: Floats, rest: int) -> Floats:
         lasting = self.lasting.minimum(np.nan_to_num(np.abs(path).max(axis=1, keepdims=True)), rest)
         largest: Floats = np.maximum.accumulate(np.append(self.largest, lasting))
         self.largest = float(largest[-1])
-        return largest[1:]
+        return np.where(largest > WIDEST_GRIPPER, np.maximum(largest, 1), largest)[1:]

@@ -1,29 +1,42 @@
 """Features of a hand's path that change little with its tempo, and on request with its place, size or direction."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from wordbind.models.arrays import Floats
+from wordbind.models.arrays import Floats, Ints
 from wordbind.models.compiled import kernel, mean
-from wordbind.models.signal.filters import centred
 from wordbind.models.signal.pacing import FRAMES, pace
 
-HEADING = 1.5  # the weight of the direction of travel, beside that of the position
 PAUSE = 0.03  # the share of the usual speed at which a row has half the weight
 STANDARD_SIZE = 0.1  # metres
 STILL = 1e-12  # metres
 
 
-def strokes(path: Floats, velocity_taps: Floats) -> Floats:
-    """Shape `(rows, d)` to `(FRAMES, 2 d)`: the place, and the direction of travel times the path's size.
+class Style(NamedTuple):
+    """How much each side of a path counts."""
+
+    heading: float = 2.0
+    """The weight of the direction of travel, beside that of the place."""
+    creep: float = 0.15
+    """The share of the usual speed at which the direction counts half, since that of a slow hand is mostly jitter."""
+    haste: float = 0.1
+    """The power of the speed by which frames are spaced: 0 is by time and 1 by distance."""
+    outset: float = 0.08
+    """The share of the frames that rest where the path begins, which no approach tells any more."""
+
+
+def strokes(path: Floats, velocity: Floats, edges: Ints, shares: Floats, style: Style) -> Floats:
+    """A path `(rows, d)` as `(FRAMES, 2 d)`: for each part, its place, then its direction of travel times its size.
 
     Pauses get no frames. Otherwise the spacing follows time more than distance, so that slow, careful stretches count.
+
+    Args:
+        edges: The first column of each part, and then d.
+        shares: The factor by which each part's speed counts towards the whole's.
     """
-    rows = np.concatenate([path, centred(path, velocity_taps)], axis=1)
-    frames = pace(rows, _to_headings(rows), FRAMES)
-    frames[:, path.shape[1] :] *= HEADING * _size(frames)
-    return frames
+    return _strokes(path, velocity, edges, shares, *style)
 
 
 def standardised(frames: Floats, position: bool, scale: bool, rotation: bool) -> Floats:
@@ -32,39 +45,76 @@ def standardised(frames: Floats, position: bool, scale: bool, rotation: bool) ->
     pivot = np.append(places.mean(axis=0) if position else places[0], np.zeros(places.shape[1]))
     local = frames - pivot
     if scale:
-        local *= STANDARD_SIZE / _size(frames)
+        local *= STANDARD_SIZE / _size(places)
     if rotation:
         local = np.einsum("tvi,ij->tvj", local.reshape(-1, 2, 3), _upright(places)).reshape(-1, 6)
     return local if position else local + pivot
 
 
 @kernel
-def _to_headings(rows: Floats) -> Floats:
-    """Scale the velocities in the second half of the columns to unit length, and give each row's weight."""
-    speeds, total, squares = np.empty(len(rows)), 0.0, 0.0
-    for t, row in enumerate(rows):
-        square = 0.0
-        for axis in range(len(row) // 2, len(row)):
-            square += row[axis] ** 2
-        speeds[t] = speed = math.sqrt(square) + STILL
-        for axis in range(len(row) // 2, len(row)):
-            row[axis] /= speed
-        total, squares = total + speed, squares + speed**2
-    weights = np.empty(len(rows))
-    for t, speed in enumerate(speeds):
-        weights[t] = speed / (speed + PAUSE * squares / total) * math.sqrt(math.sqrt(speed))
+def _strokes(
+    path: Floats,
+    velocity: Floats,
+    edges: Ints,
+    shares: Floats,
+    heading: float,
+    creep: float,
+    haste: float,
+    outset: float,
+) -> Floats:
+    rows, squares, speeds = np.empty((len(path), 2 * edges[-1])), np.zeros(len(path)), np.empty(len(path))
+    for part, share in enumerate(shares):
+        first, end = edges[part], edges[part + 1]
+        for t in range(len(path)):
+            square = 0.0
+            for axis in range(first, end):
+                square += velocity[t, axis] ** 2
+            speeds[t], squares[t] = math.sqrt(square) + STILL, squares[t] + share**2 * square
+        slow = creep * _usual(speeds)
+        for t, speed in enumerate(speeds):
+            unit = 0.0 if t == 0 and outset else 1 / (speed + slow)
+            for axis in range(first, end):
+                rows[t, first + axis], rows[t, end + axis] = path[t, axis], velocity[t, axis] * unit
+    frames = pace(rows, _weights(squares, haste, outset), FRAMES)
+    for part in range(len(shares)):
+        first, end = edges[part], edges[part + 1]
+        size = heading * _size(frames[:, 2 * first : first + end])
+        for frame in frames:
+            for column in range(first + end, 2 * end):
+                frame[column] *= size
+    return frames
+
+
+@kernel
+def _weights(squares: Floats, haste: float, outset: float) -> Floats:
+    weights = np.empty(len(squares))
+    for t, square in enumerate(squares):
+        weights[t] = math.sqrt(square) + STILL
+    slow = PAUSE * _usual(weights)
+    for t, speed in enumerate(weights):
+        weights[t] = speed / (speed + slow) * speed**haste
+    weights[0] += outset * mean(weights) * len(weights)
     return weights
 
 
 @kernel
-def _size(frames: Floats) -> float:
+def _usual(speeds: Floats) -> float:
+    """The mean over the distance covered, which pauses do not lower."""
+    total, squares = 0.0, 0.0
+    for speed in speeds:
+        total, squares = total + speed, squares + speed**2
+    return squares / total
+
+
+@kernel
+def _size(places: Floats) -> float:
     """The root mean square distance from the centre."""
     squares = 0.0
-    for axis in range(frames.shape[1] // 2):
-        centre = mean(frames[:, axis])
-        for place in frames[:, axis]:
+    for axis in range(places.shape[1]):
+        centre = mean(places[:, axis])
+        for place in places[:, axis]:
             squares += (place - centre) ** 2
-    return math.sqrt(squares / len(frames)) + STILL
+    return math.sqrt(squares / len(places)) + STILL
 
 
 def _upright(path: Floats) -> Floats:

@@ -57,12 +57,14 @@ class DeadBand:
     """
 
     point: Floats = field(default_factory=lambda: np.empty(0))
+    radius: float = math.inf
 
     def follow(self, path: Floats, radii: Floats, drift: float) -> Floats:
         """How far each row of `(n, d)` moves the point. `drift` is the share of the way that it makes by itself."""
         if not len(self.point):
             self.point = np.full(path.shape[1], np.nan)
-        return _follow(path, radii, drift, self.point)
+        moves, self.radius = _follow(path, radii, drift, self.point, self.radius)
+        return moves
 
 
 @kernel
@@ -103,8 +105,8 @@ def _judge(
 
 
 @kernel
-def _follow(path: Floats, radii: Floats, drift: float, point: Floats) -> Floats:
-    """Missing rows, and the first after them, give NaN."""
+def _follow(path: Floats, radii: Floats, drift: float, point: Floats, radius: float) -> tuple[Floats, float]:
+    """Missing rows, and the first after them, give NaN. A band that narrows is no movement."""
     moves = np.empty(len(path))
     for n in range(len(path)):
         squares = 0.0
@@ -113,6 +115,9 @@ def _follow(path: Floats, radii: Floats, drift: float, point: Floats) -> Floats:
         distance = math.sqrt(squares)
         moves[n] = 0.0 if distance <= radii[n] else distance - radii[n]
         share = drift + (1 - drift) * moves[n] / (distance + 1e-12)
+        if radii[n] < radius and distance <= radius:
+            moves[n] = 0.0
+        radius = radii[n]
         for axis in range(len(point)):
             point[axis] = path[n, axis] if math.isnan(distance) else point[axis] + share * (path[n, axis] - point[axis])
-    return moves
+    return moves, radius

@@ -1,6 +1,6 @@
 """When a gate opens and shuts, given for each row whether its level is over the threshold."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,9 +45,12 @@ class Trigger:
     resumed: bool = False
 
     def scan(
-        self, excess: Floats, index: int, hangover: int, longest: int, overlap: int = 0
+        self, excess: Floats, index: int, hangover: int, patience: Callable[[int, int], int], longest: int, overlap: int
     ) -> Iterator[Opened | Shut]:
-        """Go through rows `index`, `index + 1`, ...: active where `excess` is above 0, missing where it is NaN."""
+        """Go through rows `index`, `index + 1`, ...: active where `excess` is above 0, missing where it is NaN.
+
+        Given the first and the last active row, `patience` may ask for more quiet rows than `hangover`.
+        """
         states = np.where(np.isnan(excess), -1, excess > 0)
         begins = [0, *((states[1:] != states[:-1]).nonzero()[0] + 1).tolist()][: len(states)]
         for begin, end in zip(begins, [*begins[1:], len(states)], strict=False):
@@ -59,7 +62,8 @@ class Trigger:
                 yield from self._active(begin, end, longest, overlap)
             elif end > self.last + hangover:
                 self.spent = False
-                yield from self._shut(self.last + hangover, ended=True)
+                if self.first is not None and end > (row := self.last + patience(self.first, self.last)):
+                    yield from self._shut(row, ended=True)
 
     def interrupt(self, row: int) -> Iterator[Shut]:
         """There is no data at this row."""

@@ -1,6 +1,7 @@
 """A lexicon that finds its own size."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import product
 from typing import Annotated, Any
 from zlib import crc32
@@ -30,9 +31,10 @@ from wordbind.dsl.learner import Exemplar, Learner
 from wordbind.dsl.operator import Count, learned, running
 from wordbind.errors import WordbindError
 from wordbind.models import lexicon
-from wordbind.models.lexicon.calibration import MetricChoice
+from wordbind.models.lexicon.calibration import Calibrator, MetricChoice
 from wordbind.models.lexicon.criteria import Criteria
 from wordbind.models.lexicon.warping import as_frames
+from wordbind.models.lexicon.weighing import rearranged, weighed
 
 STATES = 6  # of the HMM that pictures an entry
 AWAITED = 16  # tokens whose pair may still be on its way back
@@ -64,6 +66,8 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
 
     model: lexicon.Lexicon = learned(lexicon.Lexicon)
     partner: int | None = learned(lambda: None)  # the place in a pair of the stream whose symbols are the meanings
+    widths: dict[str, int] = learned(dict)  # the groups of the takes' columns, where they are weighed
+    lacking: list[str] = learned(list)
     awaited: list[tuple[float, float, int | None]] = running(list)
     warned: bool = running(bool)
 
@@ -73,18 +77,20 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
         if not (callable(self.metric) or self.metric in ("auto", "warping", "mean")):
             raise WordbindError(f"metric must be auto, warping, mean or a function, not {self.metric!r}")
         self.model.judge_by(self)
-        self.model.memory.measure_by(self.metric)
+        self.model.memory.measure_by(self.metric, self._calibrator())
         if not self.frozen:
             self.model.takes, self.model.capacity, self.model.patience = self.takes, self.capacity, self.patience
         return self.facts.but(origin=self.name, encoder="")
 
     def process(self, segment: Segment) -> Iterator[Token | Notice]:
+        if self.widths and self.widths != self.given:
+            segment = self._rearranged(segment)
         if segment.finding and segment.finding.pattern is not None:
             answer = self._found(segment, segment.finding.pattern, segment.finding)
         elif self.frozen or segment.finding or not segment.whole:
-            answer = self.model.recognise(segment.features, self.leniency)
+            answer = self.model.recognise(segment.features, self.leniency, segment.alternative)
         else:
-            answer = self.model.learn(segment.features, compact(segment))
+            answer = self.model.learn(segment.features, compact(segment), alternative=segment.alternative)
             self.awaited = [*self.awaited[-AWAITED:], (segment.start, segment.end, answer.take)]
             if answer.symbol is None and not self.warned:
                 self.warned = True
@@ -204,6 +210,25 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
         if self.model.retired:
             lines.append(f"{counted(self.model.retired, 'scrap')} retired: heard once, never paired or named")
         return lines + ["full: nothing new can be learned"] * self.model.full()
+
+    def _calibrator(self) -> Calibrator | None:
+        """A model goes on with the groups that it began with, less any that an input has lacked."""
+        self.given = {group.name: len(group.columns) for group in self.facts.groups if self.facts.dimensions}
+        widths, lacking = self.widths or self.given, sorted({*self.lacking, *self.widths.keys() - self.given.keys()})
+        self.outdated = lacking != self.lacking
+        if not self.frozen:
+            self.widths, self.lacking = widths, lacking
+        if self.facts.dimensions and self.metric in ("auto", "warping"):
+            return partial(weighed, widths=widths, dimensions=self.facts.dimensions, lacking=lacking)
+        return None
+
+    def _rearranged(self, segment: Segment) -> Segment:
+        both = (segment.features, segment.alternative)
+        features, other = (each if each is None else rearranged(each, self.given, self.widths) for each in both)
+        if self.outdated and features is not None:
+            self.outdated = False
+            self.model.memory.calibrate(as_frames(features))
+        return segment.but(features=features, alternative=other)
 
 
 def _take(number: int, features: NDArray[Any], raw: NDArray[Any] | None, symbol: int) -> lexicon.Take:

@@ -2,8 +2,12 @@
 
 import math
 
+import numpy as np
+
+from wordbind.data.events import Movement
 from wordbind.data.facts import Facts
 from wordbind.errors import WordbindError
+from wordbind.models.arrays import Floats
 from wordbind.models.motion.pose import Part
 
 ARM = 0.3  # metres that the hand moves when a joint turns by a radian
@@ -28,3 +32,18 @@ def parts_of(facts: Facts, whole_pose: bool = True) -> list[Part]:
     if whole_pose and (gripper := facts.group("gripper")):
         parts.append(Part("gripper", gripper, FINGERS, NARROWEST_GRIPPER))
     return parts
+
+
+def movement_facts(hand: Facts, parts: list[Part], rate: float, lag: float) -> Facts:
+    """The facts of movements that are cut out of a hand's readings."""
+    raw, groups = hand.but(rate=rate), tuple(group for group in hand.groups if group.name == parts[0].name)
+    return raw.but(columns=raw.columns[parts[0].columns], groups=groups, lag=lag, raw=raw)
+
+
+def movement_of(rows: Floats, parts: list[Part], start: float, end: float, whole: bool) -> Movement | None:
+    """The movement in some even rows. It is not whole if any are missing but at its edges."""
+    (known,) = np.isfinite(rows[:, 0]).nonzero()
+    if len(known) < 2:
+        return None
+    raw, whole = rows.take(known, axis=0), whole and bool(known[-1] - known[0] < len(known))
+    return Movement(start=start, end=end, decided=end, features=raw[:, parts[0].columns].copy(), raw=raw, whole=whole)
