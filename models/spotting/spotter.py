@@ -12,16 +12,14 @@ from wordbind.models.arrays import Singles
 from wordbind.models.lexicon import Change
 from wordbind.models.spotting import discovery
 from wordbind.models.spotting.discovery import FEWEST, THRESHOLD, Lengths, Span, Template
-from wordbind.models.spotting.lessons import Lesson, Meaning
+from wordbind.models.spotting.lessons import Lessons, Meaning
 from wordbind.models.spotting.matching import Searched, trace
 
-LESSONS = 12  # remembered for each meaning
-CAPACITY = 400  # and in all
 OTHERS = 80  # lessons of other meanings that a pattern is tested on
 SEEDS = 3  # lessons whose every window is tried
 SETTLED = 64  # lessons after which the features' scale stays as it is
 STEADY = 0.8  # the share of its lessons in which a pattern has one partner, if it names that stream too
-SHARPNESS = 25.0  # log odds of being right for each unit of likeness
+SHARPNESS = 14.0  # log odds of being right for each unit of likeness
 
 
 @dataclass
@@ -43,21 +41,21 @@ class Spot(NamedTuple):
 
 
 @dataclass
-class Spotter:
+class Spotter(Lessons):
     """Remember lessons, `review` a meaning to find or revise its patterns, and `spot` them in other frames.
 
     Attributes:
         angular: Compare frames by their angle, once each column is standardised. Otherwise they are taken as they
             are, and should be scaled as `matching` says.
+        weights: Then, by how much each standardised column is multiplied, `(d,)`.
     """
 
     shortest: int = 8
     longest: int = 60
     angular: bool = False
+    weights: Singles | None = None
 
-    lessons: dict[int, Lesson] = field(default_factory=dict)
     patterns: dict[int, Pattern] = field(default_factory=dict)
-    next_lesson: int = 0
     next_pattern: int = 0
     scale: Singles | None = None
     """Each column's mean and standard deviation, `(2, d)`."""
@@ -66,47 +64,24 @@ class Spotter:
     def __post_init__(self) -> None:
         self._searched: dict[int, Searched] = {}
 
-    def remember(self, lesson: Lesson) -> int:
-        """Keep a lesson, and give its number."""
-        self.lessons[self.next_lesson] = lesson
-        self.next_lesson += 1
-        return self.next_lesson - 1
-
     def changed(self, number: int) -> None:
         """A lesson was given other frames."""
         self._searched.pop(number, None)
 
-    def lessons_of(self, meaning: Meaning) -> list[int]:
-        return [number for number, lesson in self.lessons.items() if lesson.means(meaning)]
-
     def patterns_of(self, meaning: Meaning) -> list[int]:
         return [number for number, pattern in self.patterns.items() if pattern.meaning == meaning]
 
-    def make_room(self, meaning: Meaning) -> None:
-        """Forget the oldest lessons. Those without the meaning's pattern must not crowd out those that have it."""
-        held = {lesson for number in self.patterns_of(meaning) for lesson in self.patterns[number].spans}
-        while len(numbers := self.lessons_of(meaning)) > LESSONS and (spare := self._spare(numbers[:-1])):
-            lacking = [number for number in spare if number not in held]
-            self.forget((lacking if len(lacking) > LESSONS // 3 else spare)[0])
-        while len(self.lessons) > CAPACITY:
-            needed = {lesson for pattern in self.patterns.values() for lesson in list(pattern.spans)[: FEWEST + 1]}
-            self.forget(min(self.lessons, key=needed.__contains__))
+    def held(self) -> list[tuple[Meaning, list[int]]]:
+        return [(pattern.meaning, list(pattern.spans)) for pattern in self.patterns.values()]
 
     def forget(self, number: int) -> None:
-        del self.lessons[number]
+        super().forget(number)
         self.changed(number)
         for pattern in self.patterns.values():
             pattern.spans.pop(number, None)
 
     def follow(self, stream: str, change: Change) -> set[Meaning]:
-        """Mend the labels after a change to a stream's lexicon. Give the meanings whose lessons are now others."""
-        touched: set[Meaning] = set()
-        for lesson in self.lessons.values():
-            for label in [*lesson.partners, *(label for _, label in lesson.names)]:
-                if label.meaning == (stream, change.symbol) and change.covers(label.take):
-                    if label in lesson.partners:
-                        touched |= {(stream, each) for each in (change.symbol, change.into) if each is not None}
-                    lesson.relabel(label, change.into)
+        touched = super().follow(stream, change)
         for pattern in self.patterns.values():
             if pattern.meaning in touched:
                 labels = (label for number in pattern.spans for label in self.lessons[number].partners)
@@ -158,11 +133,6 @@ class Spotter:
         """The lessons have frames of another kind. Make the templates anew from the same spans."""
         self.scaled_at = 0
         self._rescale()
-
-    def _spare(self, numbers: list[int]) -> list[int]:
-        """The lessons that none of their meanings is short of."""
-        counts = Counter(partner.meaning for lesson in self.lessons.values() for partner in lesson.partners)
-        return [n for n in numbers if all(counts[partner.meaning] > LESSONS for partner in self.lessons[n].partners)]
 
     def _others(self, meaning: Meaning) -> list[Searched]:
         """Lessons without the meaning: the newest of each other meaning, then the next newest, and so on."""
@@ -224,6 +194,7 @@ class Spotter:
         if self.scale is None:
             return frames
         rows = (frames - self.scale[0]) / self.scale[1]
+        rows = rows if self.weights is None else rows * self.weights
         return np.asarray(rows / np.sqrt(np.einsum("nd,nd->n", rows, rows) + 1e-12)[:, None])
 
 

@@ -13,14 +13,13 @@ from wordbind.data.events import Event, Finding, Notice, Pair, Revision, Segment
 from wordbind.data.facts import Facts
 from wordbind.display.text import counted
 from wordbind.dsl.operator import Positive, Seconds, learned, running
-from wordbind.models.audio.voice import Voice
+from wordbind.models.audio.running_speech import FRAME, RunningSpeech
 from wordbind.models.spotting.discovery import Span
-from wordbind.models.spotting.lessons import WHOLE, Label, Lesson, Meaning
-from wordbind.models.spotting.spotter import LESSONS, Spot
+from wordbind.models.spotting.lessons import LESSONS, WHOLE, Label, Lesson, Meaning
+from wordbind.models.spotting.spotter import Spot
 from wordbind.operators.learners.lexicon import as_int16
 from wordbind.operators.learners.spotting import Cut, Spotting
 
-FRAME = 0.02  # seconds
 SHORTEST, LONGEST = 10, 50  # frames of a keyword
 EDGE = 1  # frames by which a word outlasts what its takes have in common
 FADE = 0.005  # seconds at each end of a cut, so that it does not click when played
@@ -68,7 +67,7 @@ class Keywords(Spotting[Cut]):
     def open(self) -> Facts:
         self.rate, self._quiet = self.facts.source.rate, round(self.preroll / FRAME)
         encoder = load_encoder(self.encoder) if self.encoder else None
-        self._describe = encoder or Voice(self.rate, 20).running
+        self._describe = RunningSpeech(self.rate, encoder)
         self._frames: dict[float, NDArray[Any]] = {}
         self._own: Keywords[Cut] | None = None
         self._list_sentences()
@@ -141,6 +140,7 @@ class Keywords(Spotting[Cut]):
     def _prepare(self, digest: str) -> None:
         model = self.model
         model.shortest, model.longest, model.angular = SHORTEST, LONGEST, True
+        model.weights = self._describe.weights
         if digest != self.digest:
             for lesson in model.lessons.values():
                 lesson.frames = self.frames_of(lesson) if model.patterns else None

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from wordbind.models.lexicon import Change
-from wordbind.models.spotting.lessons import Label, Lesson
+from wordbind.models.spotting.lessons import LESSONS, Label, Lesson
 from wordbind.models.spotting.matching import BEND, Searched
-from wordbind.models.spotting.spotter import LESSONS, Spotter
+from wordbind.models.spotting.spotter import Spotter
 
 
 def by_every_path(template, frames):
