@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from wordbind.pipelines import actions
 from wordbind.sources import Files, Recording
 
 NAMES, TASKS, KINDS, FRAMES = ["pan.pos", "lift.pos", "gripper.pos"], ["Wave", "007"], [0, 1, 0, 1], 60
@@ -61,6 +62,10 @@ def test_episodes_become_demonstrations_and_tasks_labels(version, names, tmp_pat
     assert [mark.start for mark in recording.read("episodes")] == pytest.approx([0, 2, 3, 5, 6, 8, 9, 11], abs=1e-5)
     assert recording.labels()["label"].to_pylist() == [TASKS[kind] for kind in KINDS]
     assert recording.labels()["start"].to_pylist() == pytest.approx([0, 3, 6, 9], abs=1e-5)
+
+
+def test_its_demonstrations_are_learned(tmp_path):
+    assert actions.run(Files(joints=write(tmp_path)))["action"]["symbol"].to_pylist() == KINDS
 
 
 def test_another_feature_and_a_unit(tmp_path):
