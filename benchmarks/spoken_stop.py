@@ -11,10 +11,9 @@ import soundfile
 from scipy.signal import butter, lfilter, resample_poly
 
 from wordbind.data.blocks import Sound
-from wordbind.data.events import Event
 from wordbind.sinks.arm.listener import Listener
 
-RATE, TICK = 16_000, 1280
+RATE, TICK = 16_000, 480
 WORD, MOVES, CALL, END = 2.0, 4.0, 5.5, 8.0  # seconds
 
 
@@ -44,7 +43,7 @@ def stopped_at(parts):
     for first in range(0, len(sound), TICK):
         listener(Sound(values=sound[first : first + TICK, None], rate=RATE, index=first))
         if (now := (first + TICK) / RATE) > end + 0.4:
-            objection = objection or listener.after(Event(start=WORD, end=end, decided=now))
+            objection = objection or listener.after(WORD, end)
             if objection():
                 return now
     return np.inf

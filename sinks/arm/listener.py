@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wordbind.data.blocks import Sound
-from wordbind.data.events import Event
 from wordbind.models.arrays import Floats, Singles
 from wordbind.models.audio.periodicity import Periodicity
 
@@ -17,9 +16,9 @@ EDGES = np.geomspace(150, 3800, 9)  # Hz, of eight bands
 BACKGROUND, MEMORY = 50, 500  # frames from which the noise is estimated, and that are kept
 MARGIN, RANGE = 6.0, 1e-3  # the least power of a band that counts, against its noise and against the strongest band
 VOICED = 0.6  # the least periodicity of a vowel
-SOFTER = 20.0  # dB under the word that started a movement, down to which a voice stops it
+SOFTER = 20.0  # dB under the sentence that started a movement, down to which a voice stops it
 AS_LOUD = 4.0  # the same for any sound at all, such as a scream or a crash
-PAUSE = 0.35  # seconds after which speech is no longer the sentence of that word
+ECHO = 0.1  # seconds after that sentence that are still its own
 
 
 class Frame(NamedTuple):
@@ -49,19 +48,16 @@ class Listener:
             self._frames.append(Frame((first + end) / sound.rate, *self._judge(samples[end - self.size : end])))
         self._waiting = samples[len(samples) - len(samples) % self.size :]
 
-    def after(self, word: Event) -> Callable[[], str | None]:
-        """A function that says whether anyone has spoken since this word's sentence, or could not have been heard."""
-        said = [frame.level for frame in self._frames.copy() if word.start < frame.end < word.end + FRAME]
-        peak = max(said, default=-math.inf)
+    def after(self, start: float, end: float) -> Callable[[], str | None]:
+        """A function that says whether anyone has spoken since the sentence of these times, or could not be heard."""
+        peak = max((frame.level for frame in self._frames.copy() if start < frame.end < end + FRAME), default=-math.inf)
 
         def objection() -> str | None:
-            frames = [frame for frame in self._frames.copy() if frame.end > word.end + FRAME]
+            frames = [frame for frame in self._frames.copy() if frame.end > end + ECHO]
             if frames and math.isnan(frames[-1].level):
                 return "the microphone is lost, so a call to stop would not be heard"
-            heard = (frame.end for frame in frames if frame.level > peak - (SOFTER if frame.speech else AS_LOUD))
-            times = [word.end, *heard]
-            anew = times[-1] > word.decided or (np.diff(times) > PAUSE).any()
-            return "someone spoke, or there was a loud noise" if anew else None
+            heard = any(frame.level > peak - (SOFTER if frame.speech else AS_LOUD) for frame in frames)
+            return "someone spoke, or there was a loud noise" if heard else None
 
         return objection
 

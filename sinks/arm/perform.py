@@ -1,13 +1,14 @@
 """The robot doing what it is told."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
 
 from wordbind.arms import demonstrations, kinematics_of
 from wordbind.backends.arm import ArmBackend
-from wordbind.data.events import Movement, Reply
+from wordbind.data.events import Movement, Pair, Reply, Token
 from wordbind.data.item import Item
 from wordbind.data.port import Port
 from wordbind.errors import WordbindError
@@ -54,7 +55,8 @@ class Perform(Answering):
 
     def attach(self, run: Run, source: Source) -> None:
         super().attach(run, source)
-        self.kinematics = kinematics_of(self.signal)
+        self.kinematics, self._recent = kinematics_of(self.signal), deque[Token](maxlen=64)
+        self.streams = [name for name, port in run.ports.items() if issubclass(port.kind, Pair | Reply)]
         if self.move and self.arm:
             self._lease, self._stops = lease(run, self.arm), Stops(self.live, self.stop)
             self._lease.on_suspend.append(self._stops.press)
@@ -69,8 +71,11 @@ class Perform(Answering):
             self._held = stack.pop_all()
 
     def write(self, stream: str, item: Item) -> None:
-        if isinstance(item, Reply):
-            self._reply = item
+        if isinstance(item, Pair):
+            self._recent.extend(filter(None, item.tokens))
+        elif isinstance(item, Reply):  # it spans its word, which may be a part of a sentence
+            words = (token for token in self._recent if (token.start, token.end) == (item.start, item.end))
+            self._asked = next(words, item).extent
         super().write(stream, item)
 
     def answer(self, symbol: int | str) -> None:
@@ -82,7 +87,7 @@ class Perform(Answering):
         others = demonstrations(signals, self.signal)
         planner = partial(plan, self.kinematics, shown, self.signal.rate, others=others, caps=self.caps)
         if self.move:
-            if not self.begin(partial(self._perform, name, planner, self._stops.since(self._reply))):
+            if not self.begin(partial(self._perform, name, planner, self._stops.since(*self._asked))):
                 self.tell(f"not performing {name}: one movement at a time")
             return
         try:

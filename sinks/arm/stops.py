@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from wordbind.backends.terminal import keys
 from wordbind.data.blocks import Sound
-from wordbind.data.events import Reply
 from wordbind.data.item import Item
 from wordbind.errors import WordbindError
 from wordbind.live.session import Live
@@ -38,15 +37,15 @@ class Stops:
     def press(self) -> None:
         self._pressed_at = self.live.now() if self.live else math.inf
 
-    def since(self, reply: Reply) -> Callable[[], str | None]:
-        """A function that gives the reason to stop, if there has been one since the word that this answers began."""
-        spoken = self._listener.after(reply) if self._listener else lambda: None
+    def since(self, start: float, end: float) -> Callable[[], str | None]:
+        """A function that gives the reason to stop, if there has been one since the sentence of these times began."""
+        spoken = self._listener.after(start, end) if self._listener else lambda: None
 
         def objection() -> str | None:
             if self.button and self.button.is_set():
                 self.button.clear()
                 self.press()
-            if self._pressed_at < reply.start:
+            if self._pressed_at < start:
                 return self._fault() or spoken()
             if self.live:
                 self.live.mark("key", "stop")

@@ -156,6 +156,15 @@ def test_a_key_between_the_word_and_the_reply_keeps_it_still(board, pulse, start
     assert session.end(signal.SIGINT) == 0
 
 
+def test_the_rest_of_a_sentence_is_no_call_to_stop(board, pulse, start, tmp_path):
+    tutor.run(synthetic.lessons([0, 1, 2] * 4, joints=True)).model.save(tmp_path / "model")
+    session = start(*MOVE, "--frozen")
+    rig.speak(synthetic.sound([(2, (12, 0, 15))], 12))
+    eventually(lambda: "performing" in session.err)
+    assert "not performing" not in session.err
+    assert session.end(signal.SIGINT) == 0
+
+
 def test_speech_stops_it_and_starts_nothing(board, pulse, start):
     session = start(*MOVE, "--json")
     set_moving(board)

@@ -12,7 +12,6 @@ from pretend import PretendArm
 
 from wordbind import Input, Live, Pipeline, Sink, WordbindError
 from wordbind.data.blocks import Sound
-from wordbind.data.events import Event
 from wordbind.pipelines import tutor
 from wordbind.sinks import Compliant, Perform
 from wordbind.sinks.arm.listener import Listener
@@ -110,7 +109,6 @@ WORD = 0.3 * synthetic.word(0, np.random.default_rng(0))
     [
         (3, WORD, "someone spoke"),
         (2.0, WORD[:3000], "someone spoke"),  # before the reply
-        (1.55, WORD, None),  # the rest of the sentence
         (3, WORD / 10, None),  # far away
         (3, 0.02 * np.sin(2 * np.pi * 900 * TIME), None),  # motors
         (3, np.random.default_rng(0).normal(0, 0.015, len(TIME)), None),
@@ -123,5 +121,5 @@ def test_what_the_listener_objects_to(at, sound, reason):
     samples[round(at * synthetic.RATE) :][: len(sound)] += sound
     for first in range(0, len(samples), 1000):
         listener(Sound(values=samples[first : first + 1000, None] * [1, -1], rate=synthetic.RATE, index=first))
-    found = listener.after(Event(start=1, end=1.5, decided=2.3))()
+    found = listener.after(1, 1.5)()
     assert reason in found if reason else found is None
