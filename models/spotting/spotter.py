@@ -12,7 +12,7 @@ from wordbind.models.arrays import Singles
 from wordbind.models.lexicon import Change
 from wordbind.models.spotting import discovery
 from wordbind.models.spotting.discovery import FEWEST, THRESHOLD, Lengths, Span, Template
-from wordbind.models.spotting.lessons import Lessons, Meaning
+from wordbind.models.spotting.lessons import LESSONS, Lessons, Meaning
 from wordbind.models.spotting.matching import Searched, trace
 
 OTHERS = 80  # lessons of other meanings that a pattern is tested on

@@ -39,7 +39,7 @@ def frames_of(parts, rng):
 
 def taught(plan, spotter=None):
     """Each (part, symbol) comes among two random parts, and after part 99."""
-    rng, spotter = np.random.default_rng(0), spotter or Spotter(8, 40)
+    rng, spotter = np.random.default_rng(0), spotter or Spotter(shortest=8, longest=40)
     for part, symbol in plan:
         parts = [99, *rng.permutation([part, *rng.integers(100, 10_000, 2)])]
         spotter.remember(Lesson(frames_of(parts, rng), partners=[Label("action", symbol)]))
