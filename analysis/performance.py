@@ -26,6 +26,7 @@ from wordbind.state.model import Model
 REST = 1.0  # seconds of stillness at either end, so that a table can be imported and recognised as it is
 FARTHEST = 100  # metres
 LARGEST = 1e4  # of a joint, in any unit
+USUAL_SWING = 90  # degrees that the busiest joint is taken to cover, if its unit is unknown
 NARROWEST = 0.2  # the least that a gripper's range is taken for, so that its noise is no grasp
 
 
@@ -108,9 +109,11 @@ class Action:
         if start is not None:
             given = _start(start, self.columns(arm))
             pose = np.append(given * scale(arm, self.units(arm))[: len(given)], arm.home[len(given) :])
-        if not self.units(arm):  # no cap on speed has any meaning
-            movement = generate(self.shown, self.facts.rate)
-            return (movement if pose is None else _from(movement.like(pose[None]), movement)).joints
+        if not self.units(arm):  # no cap on speed has any meaning, and distances have only beside each other
+            degree = np.ptp(np.vstack([each.joints for each in self.others]), axis=0).max() / USUAL_SWING
+            movement = generate([each.like(each.joints / degree) for each in self.shown], self.facts.rate)
+            movement = movement if pose is None else _from(movement.like(pose[None] / degree), movement)
+            return np.asarray(movement.joints * degree)
         try:
             return plan(arm, self.shown, self.facts.rate, others=self.others, start=pose, by_hand=True).angles
         except UnsafeError as error:

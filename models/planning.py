@@ -1,6 +1,6 @@
 """From demonstrations to commands that an arm may be given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +19,7 @@ TOLERANCE = 0.002  # metres by which the hand may miss its path
 TURN_TOLERANCE = 8.0  # degrees by which it may miss its orientation, which few joints or narrow limits often force
 OVERSHOOT = 0.25  # degrees by which a joint that rests on a limit may read beyond it
 LONGEST = 60.0  # seconds
+ASTRAY = f"the hand would be over {100 * REACH:.0f} cm from wherever it was shown"
 
 
 @dataclass(frozen=True)
@@ -76,26 +77,15 @@ def plan(
     if not all(np.isfinite(each).all() for each in numbers):
         raise UnsafeError("a demonstration, a limit or the arm's reading is not finite")
     if start is not None:
-        check(arm, start[None], limits + np.array([-OVERSHOOT, OVERSHOOT]), caps)
-        limits = _for_fingers_at(arm, start, limits)
-        start = np.clip(start, *limits.T)
-    if start is not None and not grasps([*shown, *others]):  # a gripper that was never used keeps what it holds
-        limits = np.where(_fingers(arm)[:, None], start[:, None], limits)
+        start, limits = _starting_at(arm, start, limits, grasping=grasps([*shown, *others]))
     near = np.append(shown[0].joints[0], arm.home[shown[0].joints.shape[1] :]) if start is None else start
     shown = [_on(arm, each, near) for each in shown]
     movement = _reached(arm, generate(shown, rate), limits)
     if strays(movement, shown):
-        raise UnsafeError(f"the hand would be over {100 * REACH:.0f} cm from wherever it was shown")
+        raise UnsafeError(ASTRAY)
     if start is not None:
-        way: Trajectory | None = straight(arm, start, movement.joints[0])
-        if way and strays(way, shown):
-            visited = [_on(arm, each, near) for each in (*demonstrations, *others) if each.joints.size or by_hand]
-            way = route(arm, start, movement.joints[0], visited, limits)
-        if way is None:
-            raise UnsafeError(
-                f"on its way to the start the hand would be over {100 * REACH:.0f} cm from wherever it was shown; "
-                "guide it nearer"
-            )
+        visited = (_on(arm, each, near) for each in (*demonstrations, *others) if each.joints.size or by_hand)
+        way = _way(arm, start, movement.joints[0], shown, visited, limits)
         movement = way.only(*movement.parts).then(movement)
     movement = _within(caps, movement)
     _require_reached(arm, movement)
@@ -131,6 +121,31 @@ def _for_fingers_at(arm: Kinematics, joints: Floats, limits: Floats) -> Floats:
     """Fingers often rest beyond their limits. They may stay there, but go no farther."""
     widened = np.column_stack([np.minimum(limits[:, 0], joints), np.maximum(limits[:, 1], joints)])
     return np.where(_fingers(arm)[:, None], widened, limits)
+
+
+def _starting_at(arm: Kinematics, start: Floats, limits: Floats, grasping: bool) -> tuple[Floats, Floats]:
+    """The first command, and the limits from there. A gripper that was never used stays, and keeps what it holds."""
+    check(arm, start[None], limits + np.array([-OVERSHOOT, OVERSHOOT]), Caps())
+    limits = (
+        _for_fingers_at(arm, start, limits) if grasping else np.where(_fingers(arm)[:, None], start[:, None], limits)
+    )
+    return np.clip(start, *limits.T), limits
+
+
+def _way(
+    arm: Kinematics,
+    start: Floats,
+    end: Floats,
+    shown: Sequence[Trajectory],
+    visited: Iterable[Trajectory],
+    limits: Floats,
+) -> Trajectory:
+    """All that was `visited` can be much, and is looked at only if the action's own takes do not cover the way."""
+    if not strays(way := straight(arm, start, end), shown):
+        return way
+    if detour := route(arm, start, end, list(visited), limits):
+        return detour
+    raise UnsafeError(arm.objection(way.joints) or f"{ASTRAY}, on its way to the start; guide it nearer")
 
 
 def _on(arm: Kinematics, demonstration: Trajectory, near: Floats) -> Trajectory:

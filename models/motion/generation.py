@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from wordbind.models.arrays import Floats
 from wordbind.models.compiled import fast_kernel
+from wordbind.models.motion.onset import without_approaches
 from wordbind.models.motion.trajectory import Trajectory, fullest, mean
 from wordbind.models.signal.filters import centred, gaussian
 from wordbind.models.signal.pacing import pace
@@ -35,7 +36,7 @@ def generate(demonstrations: Sequence[Trajectory], rate: float) -> Trajectory:
     mixture regression with a state for each knot. A mean that cuts across where no demonstration went gives way to
     the typical one.
     """
-    demonstrations = fullest(demonstrations)
+    demonstrations = without_approaches(fullest(demonstrations), _velocity_taps(rate), rate, near=REACH)
     movement = _timed(*_mean_knots(demonstrations, rate))
     if strays(movement, demonstrations):
         movement = _timed(*_knots(demonstrations[0], rate))
@@ -74,10 +75,14 @@ def grasps(demonstrations: Sequence[Trajectory]) -> bool:
     return bool(closures.size and np.ptp(closures) > GRASP)
 
 
+def _velocity_taps(rate: float) -> Floats:
+    return gaussian(max(0.5, SMOOTHING * rate), derivative=1)
+
+
 def _knots(demonstration: Trajectory, rate: float) -> tuple[Trajectory, Floats]:
     """Rows that are spaced by the square root of speed, and their times `(n, 1)`."""
     rows = np.column_stack([demonstration.rows, np.arange(len(demonstration)) / rate])
-    speed = np.linalg.norm(centred(demonstration.shape, gaussian(max(0.5, SMOOTHING * rate), derivative=1)), axis=1)
+    speed = np.linalg.norm(centred(demonstration.shape, _velocity_taps(rate)), axis=1)
     knots = np.vstack([rows[0], pace(rows, np.sqrt(speed) + 1e-6, KNOTS), rows[-1]])
     return demonstration.like(knots[:, :-1]), knots[:, -1:]
 

@@ -79,22 +79,35 @@ def test_conformance():
     check(Pipeline(Input("joints") | ICubKinematics()), fingers)
 
 
-@pytest.mark.parametrize("twist", [-40, 40])
 @pytest.mark.parametrize("stream", ["joints", "hand"])
-def test_one_path_is_performed_with_the_wrist_that_was_shown(stream, twist):
-    joints = synthetic.angles(PATH) + OUT * twist * np.eye(7)[4]
+def test_two_gestures_with_one_path_are_each_performed_with_their_own_wrist(stream):
+    times, path = synthetic.path([(1.5 + 4 * take, 0) for take in range(8)], 33)
+    second, joints = times // 4 % 2 == 1, synthetic.angles(path)
+    joints[:, 4] = np.where(second, 40, -40) * (path - synthetic.REST)[:, 0] / 0.24
     shown = Arm().chain.pose(joints)
+    shown[:, :3] = Arm().palm(synthetic.angles(path)) if stream == "hand" else shown[:, :3]
     shown[:, 3:] *= np.random.default_rng(0).choice([-1, 1], (len(shown), 1))
-    rows = (
-        {"joints": (TIMES, joints), "hardware": "2", "side": "right"}
-        if stream == "joints"
-        else {"hand": (TIMES, shown)}
-    )
-    model = actions.run(Arrays(**rows)).model
-    for poses in (values(perform(model, 0)), Arm().chain.pose(values(perform(model, 0, joints=True, arm=Arm())))):
-        nearest = np.linalg.norm(poses[:, None, :3] - shown[:, :3], axis=2).argmin(axis=1)
-        turns = Rotation.from_quat(poses[:, 3:]) * Rotation.from_quat(shown[nearest, 3:]).inv()
-        assert np.degrees(turns.magnitude()).max() < 5
+    rows = {"joints": (times, joints), "hardware": "2"} if stream == "joints" else {"hand": (times, shown)}
+    result = actions.run(Arrays(**rows, side="right"))
+    symbols = actions.run(Arrays(**rows, side="right"), load=result.model, frozen=True)["action"]["symbol"].to_pylist()
+    assert synthetic.same_grouping(symbols, [0, 1] * 4)
+    for symbol, own in zip(symbols, (shown[~second], shown[second]), strict=False):
+        planned = Arm().chain.pose(values(perform(result.model, symbol, joints=True, arm=Arm())))
+        for poses in (values(perform(result.model, symbol)), planned):
+            nearest = np.linalg.norm(poses[:, None, :3] - own[:, :3], axis=2).argmin(axis=1)
+            turns = Rotation.from_quat(poses[:, 3:]) * Rotation.from_quat(own[nearest, 3:]).inv()
+            assert np.degrees(turns.magnitude()).max() < 5
+
+
+@pytest.mark.parametrize(("units", "size"), [("rad", 1), ("deg", 60), ("", 1), ("", 1500)])
+def test_an_arm_without_kinematics_performs_in_its_own_names_and_units(units, size):
+    joints = size * (1 + OUT * [1, -0.5, 0.2])
+    source = Arrays(joints=(TIMES, dict(zip("abc", joints.T, strict=True))), units={"joints": units})
+    table = perform(actions.run(source).model, 0, start=1.01 * joints[0])
+    assert table.column_names == ["time", "a", "b", "c"]
+    performed = values(table)
+    np.testing.assert_allclose(performed[[0, performed[:, 0].argmax()]] / size, [[1.01] * 3, [2, 0.5, 1.2]], atol=0.06)
+    assert table["time"][-1].as_py() < 8
 
 
 @pytest.mark.parametrize(("bend", "columns"), [(0, JOINTS), (60, ARM_PORT)])

@@ -170,3 +170,25 @@ def test_an_arm_without_kinematics_is_planned_in_joint_space_under_the_same_rule
         plan(arm, [take], 50, start=take.joints[0] - 30)
     with pytest.raises(UnsafeError, match="b would be outside its limits"):
         plan(arm, [take], 50, limits=np.array([[-90.0, 90], [45, 55]]))
+
+
+def reaching(*origins):
+    """Takes of one loop, each after a straight reach from its own place."""
+    ease = (1 - np.cos(np.linspace(0, np.pi, 30)))[:, None] / 2
+    loops = [shown(0, seed).joints for seed in range(len(origins))]
+    ways = [loop[0] + (1 - ease) * np.append(origin, [0] * 3) for loop, origin in zip(loops, origins, strict=True)]
+    return [Trajectory.traced(ARM, np.vstack(parts)) for parts in zip(ways, loops, strict=True)]
+
+
+def test_the_reaches_from_anywhere_are_no_part_of_the_gesture_but_are_ways_to_it():
+    takes = reaching((-30, 0, 0, 0), (0, 0, 0, 0), (0, -25, 0, 20), (25, 0, 0, -25))
+    path = generate(takes, 50).position
+    assert np.linalg.norm(path[:, None] - shown(0).position, axis=2).min(axis=1).max() < 0.01
+    for take in takes:
+        angles = plan(ARM, takes, 50, start=take.joints[0]).angles
+        np.testing.assert_allclose(angles[[0, -1]], [take.joints[0], shown(0).joints[-1]], atol=1)
+
+
+def test_a_reach_that_every_take_makes_from_about_one_place_is_the_gestures_own():
+    takes = reaching((-40, 0, 0, 0), (-40, 9, 0, 0), (-48, -4, 0, 0))
+    assert np.linalg.norm(generate(takes, 50).position[0] - takes[0].position[0]) < 0.03
