@@ -8,7 +8,7 @@ FILES := $(sort $(shell find $(FOLDERS) -type f -not -path '*/__pycache__/*'))
 # The editable install links each file, so it is made again whenever the list of files changes.
 WANTED := $(shell { echo $(EXTRAS) $(FILES); cat pyproject.toml; } | cksum)
 
-.PHONY: install demo test test-devices test-sim lint docs
+.PHONY: install demo test test-devices test-sim test-interactive lint docs
 
 install:
 	@test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
@@ -30,6 +30,10 @@ test-devices: install
 # These open windows and film. They need the extra `sim`, and Debian's xvfb, xdotool, libegl1 and libgl1-mesa-dri.
 test-sim: install
 	WORDBIND_WINDOWS=1 $(BIN)/pytest -q tests/backends/test_physics.py tests/backends/test_window.py $(ARGS)
+
+# The report in browsers and in a notebook, with no network but their own. docs/reports.md says what they need.
+test-interactive: install
+	unshare --map-root-user --net sh -c 'ip link set lo up && $(BIN)/pytest -q tests/interactive $(ARGS)'
 
 lint: install
 	$(BIN)/ruff check .

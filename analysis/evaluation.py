@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields, replace
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 
 from wordbind.analysis.recall import Recall, recall
-from wordbind.analysis.scoring import Row, Score, score
+from wordbind.analysis.scoring import Row, Score, overlap, score
 from wordbind.data.events import Concept, Reply, Symbol, Token
 from wordbind.display.notebook import folded, html_table
 from wordbind.display.text import aligned, called
@@ -23,6 +24,9 @@ from wordbind.runtime.source import Stored
 from wordbind.sources.importers.labels import read_labels, within
 
 SLACK = 0.02  # seconds by which a label may overhang what was replayed, and still count
+TAKES = pa.schema(
+    {"stream": "str", "start": "f8", "end": "f8", "label": "str", "symbol": "str", "confidence": "f8", "right": "bool"}
+)
 Table = list[list[str]]
 """Text, with the header first."""
 
@@ -44,8 +48,29 @@ class Evaluation:
 
     def as_dict(self) -> dict[str, dict[str, Any]]:
         """Plain data, as `wordbind evaluate --json` prints it."""
-        plain = {name: {"entries": entries(self.result, name)} | asdict(each) for name, each in self.scores.items()}
-        return plain | {name: plain.get(name, {}) | {"recall": asdict(each)} for name, each in self.recalls.items()}
+        plain = {name: {"entries": entries(self.result, name)} | _plain(each) for name, each in self.scores.items()}
+        return plain | {name: plain.get(name, {}) | {"recall": _plain(each)} for name, each in self.recalls.items()}
+
+    def table(self) -> pa.Table:
+        """A row of figures for each stream. `.to_pandas()` makes it a data frame."""
+        rows = [
+            {"stream": stream}
+            | {name: value for name, value in figures.items() if isinstance(value, int | float)}
+            | {f"recall_{name}": value for name, value in figures.get("recall", {}).items()}
+            for stream, figures in self.as_dict().items()
+        ]
+        return pa.table({name: [row.get(name) for row in rows] for name in dict.fromkeys(chain(*rows))})
+
+    def takes(self) -> pa.Table:
+        """A row for each labelled take and each surplus event, of each stream. The symbol is text."""
+        rows = []
+        for stream, each in self.scores.items():
+            for label, event in each.matches:
+                row, text = {**(label or {}), **(event or {}), "stream": stream}, label["label"] if label else None
+                symbol = row.get("symbol")
+                right = symbol is None if text == "" else symbol is not None and each.naming.get(text or "") == symbol
+                rows.append(row | {"label": text, "symbol": None if symbol is None else str(symbol), "right": right})
+        return pa.Table.from_pylist(rows, TAKES)
 
     def summary(self) -> Table:
         counts = ["symbols", "missed", "unknown", "surplus"]
@@ -90,6 +115,12 @@ class Evaluation:
     def _repr_html_(self) -> str:
         details = (folded(heading, html_table(table)) for heading, table in self.details())
         return html_table(self.summary()) + html_table(self.recall()) * bool(self.recalls) + "".join(details)
+
+
+def _plain(figures: Score | Recall) -> dict[str, Any]:
+    """Without the rows behind the figures."""
+    hidden: dict[str, Any] = {each.name: [] for each in fields(figures) if not each.repr}
+    return {name: value for name, value in asdict(replace(figures, **hidden)).items() if name not in hidden}
 
 
 def evaluate(pipeline: Pipeline, source: Stored, labels: pa.Table | StrPath | None = None, **run: Any) -> Evaluation:
@@ -137,7 +168,7 @@ def _recalls(
             meanings[stream, str(symbol)] = matrix.labels[counts.index(max(counts))]
     steps = pipeline.graph.steps
     for stream in (stream for stream in labelled if issubclass(steps[stream].kind, Concept)):
-        asked = list(_questions(result[stream], [part.origin for part in result.operators[stream].facts.parts]))
+        asked = list(_questions(result, stream, [part.origin for part in result.operators[stream].facts.parts]))
         answered = {stream: asked}
         for name in (name for name in result if name in steps and issubclass(steps[name].kind, Reply)):
             replies = {row["start"]: [(row["lexicon"], str(row["symbol"]))] for row in result[name].to_pylist()}
@@ -147,12 +178,18 @@ def _recalls(
         )
 
 
-def _questions(concepts: pa.Table, streams: list[str]) -> Iterator[dict[str, Any]]:
-    """The events with at most one symbol, each with what it recalled."""
-    streams = [stream for stream in streams if stream in concepts.column_names]
-    for row in concepts.to_pylist():
+def _questions(result: Result, step: str, streams: list[str]) -> Iterator[dict[str, Any]]:
+    """The events that came in one stream alone, each with what it recalled. A word that is not known still came."""
+    streams = [stream for stream in streams if stream in result[step].column_names]
+    unknown = {
+        stream: [row for row in result[stream].to_pylist() if row["symbol"] is None]
+        for stream in streams
+        if stream in result
+    }
+    for row in result[step].to_pylist():
         absent = [stream for stream in streams if row[stream] is None]
-        if len(absent) >= len(streams) - 1:
+        came = [stream for stream in absent if any(overlap(each, row) for each in unknown.get(stream, ()))]
+        if len(absent) - len(came) >= len(streams) - 1:
             recalled = {stream: row.get(f"recalled_{stream}", row["recalled"]) for stream in absent}
             yield row | {
                 "answers": [(stream, str(symbol)) for stream, symbol in recalled.items() if symbol is not None]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from wordbind.analysis.scoring import Row, best_naming, claimed, whole_lessons
@@ -18,6 +18,7 @@ class Recall:
         asked: Labelled takes that came in one stream alone.
         error: The percentage of those that were answered wrongly or not at all.
         accepted: Things never taught, which have a blank label, that got an answer.
+        mistakes: The label and the question of each of those three kinds.
     """
 
     asked: int
@@ -25,6 +26,7 @@ class Recall:
     wrong: int
     unanswered: int
     accepted: int
+    mistakes: list[tuple[str, Row]] = field(repr=False)
 
 
 def recall(questions: Sequence[Row], labels: Sequence[Row], meanings: Mapping[Answer, str]) -> Recall | None:
@@ -40,15 +42,19 @@ def recall(questions: Sequence[Row], labels: Sequence[Row], meanings: Mapping[An
     """
     questions, labels = whole_lessons(questions, labels)
     found = zip(labels, claimed(labels, questions)[0], strict=True)
-    given = [(label["label"], question["answers"]) for label, question in found if question]
+    given = [(label["label"], question) for label, question in found if question]
     if not given:
         return None
-    taught, meanings = [(label, answers) for label, answers in given if label], dict(meanings)
+    taught, meanings = [(label, question["answers"]) for label, question in given if label], dict(meanings)
     open_to_naming = [(label, each) for label, answers in taught for each in answers if each not in meanings]
     for stream in {stream for _, (stream, _) in open_to_naming}:
         naming, _ = best_naming(Counter((label, each[1]) for label, each in open_to_naming if each[0] == stream))
         meanings |= {(stream, symbol): label for label, symbol in naming.items()}
-    wrong = sum(any(meanings.get(each) != label for each in answers) for label, answers in taught)
-    unanswered = sum(not answers for _, answers in taught)
-    accepted = sum(bool(answers) for label, answers in given if not label)
-    return Recall(len(taught), 100 * (wrong + unanswered) / max(len(taught), 1), wrong, unanswered, accepted)
+    mistakes = [
+        (label, question)
+        for label, question in given
+        if {meanings.get(each) for each in question["answers"]} != ({label} if label else set())
+    ]
+    unanswered, accepted = sum(not answers for _, answers in taught), sum(not label for label, _ in mistakes)
+    wrong = len(mistakes) - unanswered - accepted
+    return Recall(len(taught), 100 * (wrong + unanswered) / max(len(taught), 1), wrong, unanswered, accepted, mistakes)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,7 @@ class Score:
         unknown: Takes whose event had no symbol.
         surplus: Events with a symbol that answer no take.
         accepted: Things never taught that got a symbol.
+        matches: Each label with its event or None, then None with each surplus event.
     """
 
     takes: int
@@ -63,6 +64,7 @@ class Score:
     naming: dict[str, Symbol]
     confusion: Confusion
     curve: list[Point]
+    matches: list[tuple[Row | None, Row | None]] = field(repr=False)
 
 
 def score(events: Sequence[Row], labels: Sequence[Row]) -> Score:
@@ -85,6 +87,8 @@ def score(events: Sequence[Row], labels: Sequence[Row]) -> Score:
     pairs = Counter((label["label"], symbol) for label, symbol in taught)
     naming, purity = best_naming(pairs)
     wrong = [symbol is None or naming.get(label["label"]) != symbol for label, symbol in taught]
+    late = iter(shrugs)
+    found = (answer or (next(late) if label["label"] else None) for label, answer in zip(labels, answers, strict=True))
     return Score(
         takes=len(taught),
         error=100 * (sum(wrong) + len(surplus)) / len(taught),
@@ -97,6 +101,7 @@ def score(events: Sequence[Row], labels: Sequence[Row]) -> Score:
         naming=naming,
         confusion=_confusion(pairs, naming),
         curve=_curve([label for label, _ in taught], wrong, named, surplus),
+        matches=[*zip(labels, found, strict=True), *((None, event) for event in surplus)],
     )
 
 

@@ -20,7 +20,8 @@ from wordbind.cli.live import live, record
 from wordbind.cli.perform import perform
 from wordbind.cli.repair import repair
 from wordbind.cli.replay import replay
-from wordbind.cli.studying import assemble, evaluate, report
+from wordbind.cli.report import report
+from wordbind.cli.studying import assemble, evaluate
 from wordbind.cli.sweep import sweep
 from wordbind.cli.terminal import say
 from wordbind.cli.verify import verify

@@ -1,4 +1,4 @@
-"""wordbind evaluate, report and assemble"""
+"""wordbind evaluate and assemble"""
 
 from __future__ import annotations
 
@@ -102,26 +102,6 @@ def evaluate(pipeline: str, study: Study, labels: str | None, as_json: bool) -> 
 
     evaluation = study.run(analysis.evaluate, pipeline, labels)
     click.echo(json.dumps(evaluation.as_dict()) if as_json else evaluation)
-
-
-@click.command()
-@click.argument("pipeline")
-@study_options
-@labels_option
-@click.option("--out", type=PATH, required=True, metavar="PAGE.html", help="The page, which needs no other file.")
-@click.option("--figures", type=PATH, metavar="FOLDER", help="Also write each figure here.")
-@click.option("--format", "kind", type=click.Choice(["svg", "png"]), default="svg", help="Of those figures.")
-def report(pipeline: str, study: Study, labels: str | None, out: Path, figures: Path | None, kind: str) -> None:
-    """Make a page on which to see and hear what a pipeline learned."""
-    from wordbind import analysis
-    from wordbind.files import require_suffix
-
-    require_suffix(out, ".html")
-    made = study.run(analysis.report, pipeline, labels)
-    made.save(out)
-    click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB)")
-    if figures:
-        click.echo(f"Wrote {counted(len(made.save_figures(figures, kind)), 'figure')} to {figures}")
 
 
 @click.command()

@@ -108,4 +108,9 @@ def test_recall_and_replies_are_scored_directly(cli):
     forgetful = Repair(model).forget("word", 0).model
     assert evaluate(tutor, Recording(DEMO, 98), load=forgetful, frozen=True).recalls["reply"].unanswered == 2
     confused = Repair(model).merge("action", 0, 1).model
-    assert evaluate(tutor, Recording(DEMO, 98), load=confused, frozen=True).recalls["concept"].wrong == 2
+    evaluation = evaluate(tutor, Recording(DEMO, 98), load=confused, frozen=True)
+    assert evaluation.recalls["concept"].wrong == 2
+    rows = {row["stream"]: row for row in evaluation.table().to_pylist()}
+    assert (rows["action"]["error"], rows["reply"]["recall_wrong"]) == (evaluation["action"].error, 2)
+    takes = evaluation.takes().filter(pc.field("stream") == "action")
+    assert 100 * takes["right"].to_pylist().count(False) / len(takes) == evaluation["action"].error > 0

@@ -9,12 +9,13 @@ import pyarrow.parquet as pq
 import pytest
 import synthetic
 
-from wordbind import WordbindError
+from wordbind import Sound, WordbindError
 from wordbind.analysis import evaluate, sweep
+from wordbind.analysis.sweeps.shuffled import Shuffled
 from wordbind.pipelines import thesis_words, words
 from wordbind.pipelines.catalogue import find
 from wordbind.sinks import record
-from wordbind.sources import Recording
+from wordbind.sources import Arrays, Recording
 
 OWN = """
 from __future__ import annotations
@@ -148,3 +149,46 @@ def test_rows_go_with_the_recording_that_they_came_from(tmp_path):
     record(synthetic.lessons([0, 1, 0]), tmp_path / "b")
     assert run("a") == ([1], 0)
     assert run("a", "b") == ([1, 3], 1)
+
+
+def test_pipelines_are_compared_in_one_table_which_a_further_one_extends(cli, labelled, tmp_path):
+    arguments = [labelled, "--grid", "word.threshold=-2,5", "--workers", 0, "--out", tmp_path / "t.parquet"]
+    cli("sweep", "words,thesis-words", *arguments, "--set", "word.states=5")
+    rows = pq.read_table(tmp_path / "t.parquet").to_pylist()
+    assert [(row["pipeline"], row["word.threshold"]) for row in rows] == [
+        ("words", None),
+        ("thesis-words", -2),
+        ("thesis-words", 5),
+    ]
+    assert (rows[0]["word.error"], rows[2]["word.error"]) == (0, 50)
+    assert "2 are in" in cli("sweep", "actions,thesis-words", *arguments, "--set", "word.states=5").err
+    assert len(pq.read_table(tmp_path / "t.parquet")) == 4
+    assert cli("sweep", "actions,thesis-words", *arguments).refused("another name")
+    assert cli("sweep", "words,actions", *arguments).refused("word.threshold")
+    assert cli("sweep", "thesis-words,thesis-words", *arguments).refused("two pipelines")
+
+
+def test_a_shuffled_session_has_the_same_takes_under_their_labels(cli, labelled, tmp_path):
+    kinds = [0, 0, 1, 1, 2, 2]
+    said = Arrays(audio=(synthetic.sound([(2 + 2 * n, kind) for n, kind in enumerate(kinds)], 14), synthetic.RATE))
+    rows = [{"start": 2 + 2 * n, "end": 2.6 + 2 * n, "label": str(k), "stream": None} for n, k in enumerate(kinds)]
+    said.labels = lambda: pa.Table.from_pylist(rows)
+    path = record(said, tmp_path / "said").path
+    shuffled = [Shuffled(Recording(path), seed) for seed in range(3)]
+    orders = [each.labels()["label"].to_pylist() for each in shuffled]
+    assert len({tuple(order) for order in orders}) == 3
+    assert all(sorted(map(int, order)) == kinds for order in orders)
+
+    def takes(session):
+        sound = Sound.join(list(session.read("audio"))).values
+        spans = ((row["label"], round(row["start"] * synthetic.RATE)) for row in session.labels().to_pylist())
+        return sorted((label, sound[first : first + 9000].tobytes()) for label, first in spans)
+
+    assert takes(shuffled[1]) == takes(Recording(path))
+
+    arguments = ["--shuffles", 2, "--workers", 0, "--out", tmp_path / "t.parquet"]
+    cli("sweep", "words", path, *arguments)
+    table = pq.read_table(tmp_path / "t.parquet").select(["shuffle", "word.takes", "word.error"])
+    errors = [evaluate(words, each)["word"].error for each in shuffled[:2]]
+    assert table.to_pydict() == {"shuffle": [0, 1], "word.takes": [6, 6], "word.error": errors}
+    assert cli("sweep", "words", labelled, *arguments).refused("sound alone")

@@ -1,4 +1,4 @@
-"""The figures. Each is made without pyplot, so none opens a window or outlives its use."""
+"""The figures of a whole run."""
 
 from __future__ import annotations
 
@@ -10,25 +10,15 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox, TransformedBbox
 
-from wordbind.analysis.reports.findings import COLOURS, GREY, Card, Findings, probabilities
+from wordbind.analysis.reports.entries import COLOURS, order
+from wordbind.analysis.reports.findings import Findings, probabilities
+from wordbind.analysis.reports.style import Figure
 from wordbind.data.events import Symbol
 from wordbind.models.arrays import Floats
 
-STYLE: dict[Any, Any] = {
-    "font.size": 9,
-    "axes.titlesize": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": GREY,
-    "savefig.dpi": 200,
-    "svg.fonttype": "none",  # text stays text
-    "svg.hashsalt": "wordbind",  # the same figure gives the same file
-    "text.parse_math": False,  # a label may hold dollar signs
-    "text.usetex": False,
-}
 WIDTH, CELL = 11.8, 0.24  # inches
 PANELS = 12  # concepts whose histories are drawn
 LEGIBLE = 120  # spans in a lane beyond which their text is left out
@@ -50,55 +40,30 @@ def timeline(findings: Findings) -> Figure:
                 axes.set_yscale("function", functions=(lambda level: np.sqrt(np.abs(level)), np.square))
             continue
         bars = [(span.start, span.end - span.start) for span in spans]
-        axes.broken_barh(bars, (0, 1), facecolors=[span.colour or GREY for span in spans], alpha=0.45)
+        axes.broken_barh(bars, (0, 1), facecolors=[span.colour for span in spans], alpha=0.45)
         for span in spans if len(spans) <= LEGIBLE else ():
-            axes.text((span.start + span.end) / 2, 0.45, span.text, ha="center", va="center", size=6)
+            text = axes.text((span.start + span.end) / 2, 0.45, span.text, ha="center", va="center", size=6)
+            text.set(clip_on=True, in_layout=False)
+            text.set_clip_box(TransformedBbox(Bbox([[span.start - 0.3, 0], [span.end + 0.3, 1]]), axes.transData))
         axes.set(yticks=[], ylim=(0, 1))
     column[-1].set(xlim=(findings.start, findings.end), xlabel="time in s")
     return figure
 
 
-def movement(findings: Findings, stream: str, card: Card) -> Figure:
-    """The thesis's figure 4.2: some takes, and each state's Gaussian at one standard deviation."""
-    figure, facts = Figure((3.2, 2.9)), findings.observer.run.raw_facts(stream)
-    segments = [take.segment for take in card.takes if take.segment]
-    if not (position := facts.group("position")):
-        plain = figure.add_axes((0.18, 0.16, 0.78, 0.8), xlabel="time in s")
-        for segment in segments:
-            plain.set_prop_cycle(color=COLOURS)
-            times = np.linspace(0, segment.end - segment.start, len(segment.raw))
-            plain.plot(times, segment.raw[:, : len(COLOURS)], linewidth=0.7)
-        return figure
-    axes: Any = figure.add_axes((-0.03, 0.08, 0.95, 0.95), projection="3d", computed_zorder=False)
-    spatial = findings.spatial(stream)
-    paths = [each.features[:, spatial] if spatial else each.raw[:, position] for each in segments]
-    for path in paths:
-        axes.plot(*path.T, color="#334", linewidth=0.7, alpha=0.7, zorder=2)
-    axes.plot(*np.transpose([path[0] for path in paths]), "o", color="#334", markersize=2.5, zorder=3)
-    for states in findings.gaussians(stream, card.symbol):
-        for place, (mean, factor) in enumerate(zip(*states, strict=True)):
-            surface = _ellipsoid(mean[spatial], factor[spatial, spatial])
-            axes.plot_surface(*surface, color=COLOURS[place % len(COLOURS)], alpha=0.3, linewidth=0, zorder=1)
-    axes.set_aspect("equal", adjustable="datalim")
-    for name, axis in zip("xyz", (axes.xaxis, axes.yaxis, axes.zaxis), strict=True):
-        axis.set_major_locator(MaxNLocator(3))
-        axis.set_tick_params(labelsize=7, pad=-2)
-        axis.set_label_text(f"{name} in m", size=7)
-        axis.labelpad = -5
-    return figure
-
-
 def matrices(findings: Findings, stream: str) -> Figure:
-    """The thesis's figure 4.3: P(symbol | concept), without the rows that nothing uses."""
+    """The thesis's figure 4.3: P(symbol | concept). The symbols that nothing uses share a last row."""
     shares = probabilities(findings.observer.weights(stream))
-    concepts = sorted({concept for concept, _, _ in shares}, key=_order)
+    concepts = sorted({concept for concept, _, _ in shares}, key=order)
     sides = findings.sides(stream)
     rows = [_used(findings, stream, side) for side in range(len(sides))]
-    figure = Figure((len(sides) * _inches(len(concepts)) + 1, _inches(max(map(len, rows)))), layout="constrained")
+    figure = Figure((len(sides) * _inches(len(concepts)) + 1, _inches(1 + max(map(len, rows)))), layout="constrained")
     for side, (axes, name) in enumerate(zip(figure.subplots(1, len(sides)), sides, strict=True)):
-        table = np.array([[shares.get((concept, side, each), 0) for concept in concepts] for each in rows[side]])
-        titles = [findings.title(name, each) for each in rows[side]], [findings.title(stream, c) for c in concepts]
-        _heatmap(axes, np.rint(100 * table.reshape(-1, len(concepts))), *titles, top=100)
+        unused = {symbol for _, its, symbol in shares if its == side} - set(rows[side])
+        groups = {findings.title(name, each): {each} for each in rows[side]} | {"all others": unused}
+        table = [[sum(shares.get((c, side, each), 0) for each in group) for c in concepts] for group in groups.values()]
+        shown = slice(None if unused or not rows[side] else -1)
+        titles = list(groups)[shown], [findings.title(stream, concept) for concept in concepts]
+        _heatmap(axes, np.rint(100 * np.array(table[shown])), *titles, top=100)
         axes.set(xlabel=stream, ylabel=name, title=f"P({name} | {stream}) in %")
     return figure
 
@@ -108,13 +73,13 @@ def symbols(findings: Findings) -> Figure:
     figure = Figure((WIDTH, 0.5 + 1.4 * len(findings.symbolic)), layout="constrained")
     column = figure.subplots(len(findings.symbolic), sharex=True, squeeze=False)[:, 0]
     for axes, stream in zip(column, findings.symbolic, strict=True):
-        events = findings.events[stream]
-        rows = sorted({event["symbol"] for event in events}, key=_order)
+        takes = findings.takes[stream]
+        rows = sorted({take.given for take in takes}, key=order)
         axes.scatter(
-            [event["start"] for event in events],
-            [rows.index(event["symbol"]) for event in events],
-            c=[findings.colour(stream, event["symbol"]) for event in events],
-            s=22 if len(events) < LEGIBLE else 7,
+            [take.start for take in takes],
+            [rows.index(take.given) for take in takes],
+            c=[findings.colour(stream, take.symbol) for take in takes],
+            s=22 if len(takes) < LEGIBLE else 7,
             linewidths=0,
         )
         ticks = range(0, len(rows), len(rows) // 10 + 1)
@@ -129,12 +94,12 @@ def histories(findings: Findings, stream: str) -> Figure:
     """The thesis's figure 4.5: P(symbol | concept) over time, for the concepts that came most often."""
     moments = [*findings.observer.histories[stream].items, (findings.end, findings.observer.weights(stream))]
     times, shares = [time for time, _ in moments], [probabilities(weights) for _, weights in moments]
-    heard = Counter(event["symbol"] for event in findings.events[stream])
-    concepts = sorted(sorted({key[0] for key in shares[-1]}, key=_order), key=lambda each: -heard[each])[:PANELS]
+    heard = Counter(take.symbol for take in findings.takes[stream])
+    concepts = sorted(sorted({key[0] for key in shares[-1]}, key=order), key=lambda each: -heard[each])[:PANELS]
     sides = findings.sides(stream)
     rows, used = math.ceil(len(concepts) / 4), [_used(findings, stream, side) for side in range(len(sides))]
     figure = Figure((WIDTH, 0.3 + 1.8 * rows), layout="constrained")
-    for place, concept in enumerate(sorted(concepts, key=_order), 1):
+    for place, concept in enumerate(sorted(concepts, key=order), 1):
         axes = figure.add_subplot(rows, 4, place, title=f"{stream} {findings.title(stream, concept)}")
         lines = {}
         for side, (name, dashes) in enumerate(zip(sides, cycle(("-", "--", ":", "-.")))):
@@ -202,18 +167,7 @@ def _inches(cells: int) -> float:
 
 def _used(findings: Findings, stream: str, side: int) -> list[Symbol]:
     """The symbols of a side that came in this run, or that a concept leans on."""
-    came = {event[findings.sides(stream)[side]] for event in findings.events[stream]}
+    came = set(findings.result[stream][findings.sides(stream)[side]].to_pylist())
     shares = probabilities(findings.observer.weights(stream))
     used = {key[2] for key, share in shares.items() if key[1] == side and (key[2] in came or share > 0.2)}
-    return sorted(used, key=_order)
-
-
-def _order(symbol: Symbol) -> tuple[bool, Symbol]:
-    return symbol is not None, symbol
-
-
-def _ellipsoid(mean: Floats, factor: Floats) -> Floats:
-    """A grid of x, y and z. The factor is a Cholesky factor of the covariance."""
-    around, down = np.meshgrid(np.linspace(0, 2 * np.pi, 15), np.linspace(0, np.pi, 9))
-    sphere = np.array([np.cos(around) * np.sin(down), np.sin(around) * np.sin(down), np.cos(down)])
-    return np.asarray(mean[:, None, None] + np.tensordot(factor, sphere, 1))
+    return sorted(used, key=order)

@@ -2,32 +2,33 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from wordbind.analysis.evaluation import Evaluation, symbolic, title
-from wordbind.analysis.reports.observer import RunObserver, Trace
-from wordbind.data.events import Concept, Event, Notice, Revision, Symbol, Token
-from wordbind.data.facts import POSITION
-from wordbind.display.text import called
-from wordbind.dsl.learner import Learner, Weights
-from wordbind.models.arrays import Floats
+from wordbind.analysis.reports.entries import GREY, Entry, final_entries
+from wordbind.analysis.reports.mistakes import Review, against_labels, in_doubt, wrong_answers
+from wordbind.analysis.reports.observer import RunObserver
+from wordbind.analysis.reports.takes import Signal, Take
+from wordbind.analysis.reports.trace import Trace
+from wordbind.data.blocks import Sound
+from wordbind.data.events import Concept, Event, Notice, Symbol, Token
+from wordbind.data.facts import Facts
+from wordbind.dsl.learner import Weights
+from wordbind.runtime.source import Cutter, Stored
 from wordbind.sinks.console import describe
 
-COLOURS = ["#3b7dd8", "#e8833a", "#3aa76d", "#d6536d", "#8e6bc9", "#2aa7b8"]
-COLOURS += ["#c49a16", "#d070b8", "#7c9a2d", "#9c6b4f", "#5560b5", "#4f7f84"]
-GREY = "#8a909a"
-CARDS = 48  # entries shown of each stream, the most heard first
+LONGEST = 20.0  # seconds of sound that are kept of a label which was missed
 
 
 class Span(NamedTuple):
     start: float
     end: float
-    text: str
-    colour: str
-    detail: str = ""
+    text: str = ""
+    colour: str = GREY
+    take: Take | None = None
 
 
 class Lane(NamedTuple):
@@ -38,128 +39,100 @@ class Lane(NamedTuple):
     spans: list[Span]
 
 
-@dataclass
-class Card:
-    """An entry, or under the symbol None what was not recognised. Its fate is empty while it stands."""
-
-    symbol: Symbol
-    title: str
-    colour: str
-    heard: int
-    takes: list[Token]
-    labels: list[tuple[str, int]]
-    fate: str
-
-
 class Findings:
-    def __init__(self, observer: RunObserver, evaluation: Evaluation, labels: list[dict[str, Any]]) -> None:
+    """A run's takes, entries and mistakes.
+
+    Attributes:
+        takes: Each stream's, in the order of their events.
+        entries: By stream and symbol.
+        symbolic, concepts: The streams that hold symbols, and those of them that hold concepts.
+        silent: Whether no step gave an event.
+    """
+
+    def __init__(
+        self, observer: RunObserver, evaluation: Evaluation, source: Stored, labels: list[dict[str, Any]]
+    ) -> None:
         self.observer, self.evaluation, self.labels = observer, evaluation, labels
         self.result, self.pipeline = evaluation.result, observer.run.pipeline
-        self.start, self.end = observer.start, observer.end
-        ports = {name: port for name, port in observer.ports.items() if not issubclass(port.kind, Notice)}
-        self.events = {name: self.result[name].to_pylist() for name in ports if issubclass(ports[name].kind, Event)}
+        self.start, self.end, self.takes = observer.start, observer.end, observer.takes
         self.symbolic = symbolic(self.pipeline, self.result)
-        self.concepts = [stream for stream in self.symbolic if issubclass(ports[stream].kind, Concept)]
+        self.concepts = [stream for stream in self.symbolic if issubclass(observer.ports[stream].kind, Concept)]
+        self.entries = final_entries(observer, self.result.model, self.symbolic)
+        self.reviews = list(self._reviews())
+        self.silent = not any(len(self.result[name]) for name in observer.run.operators if name in observer.ports)
+        self._hear_missed(source)
 
     def title(self, stream: str, symbol: Symbol) -> str:
         return title(self.result, stream, symbol)
 
     def colour(self, stream: str, symbol: Symbol) -> str:
-        if isinstance(symbol, str):
-            symbol = self._words.index(symbol) if symbol in self._words else None
-        return GREY if symbol is None else COLOURS[symbol % len(COLOURS)]
+        return self.entries[stream, symbol].colour if (stream, symbol) in self.entries else GREY
 
     def sides(self, stream: str) -> list[str]:
         """The streams that a concept joins."""
         return [part.origin for part in self.observer.ports[stream].facts.parts]
 
+    def entries_of(self, stream: str) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.stream == stream]
+
     def lanes(self) -> list[Lane]:
         """Gates and streams in the pipeline's order, then the labels."""
-        lanes = []
+        lanes, ports = [], self.observer.ports
         for name in self.observer.run.operators:
             if name in self.observer.traces:
                 lanes.append(Lane(name, self.observer.traces[name], []))
-            if name in self.events:
-                lanes.append(Lane(name, None, [self._span(name, event) for event in self.events[name]]))
+            if name in ports and issubclass(ports[name].kind, Event) and not issubclass(ports[name].kind, Notice):
+                lanes.append(Lane(name, None, self._spans(name)))
         labelled = defaultdict(list)
         for row in self.labels:
-            labelled[f"{row['stream'] or ''} labels".strip()].append(Span(row["start"], row["end"], row["label"], ""))
+            labelled[f"{row['stream'] or ''} labels".strip()].append(Span(row["start"], row["end"], row["label"]))
         return [*lanes, *(Lane(name, None, spans) for name, spans in sorted(labelled.items()))]
-
-    def cards(self, stream: str) -> list[Card]:
-        takes = self.observer.takes[stream]
-        most = sorted(takes, key=lambda symbol: -takes[symbol].sample.offered)[:CARDS]
-        return [
-            Card(
-                symbol,
-                self.title(stream, symbol),
-                self.colour(stream, symbol),
-                takes[symbol].sample.offered,
-                list(takes[symbol]),
-                self._labels_of(stream, symbol),
-                self._fates.get((stream, symbol), ""),
-            )
-            for symbol in sorted(most, key=lambda each: (each is None, (stream, each) in self._fates, each))
-        ]
-
-    def spatial(self, stream: str) -> slice | None:
-        """Where a stream's features begin with a position, so that its HMMs can be drawn among its paths."""
-        leading = slice(0, len(POSITION.columns))
-        return leading if self.observer.ports[stream].facts.columns[leading] == POSITION.columns else None
-
-    def gaussians(self, stream: str, symbol: Symbol) -> list[tuple[Floats, Floats]]:
-        learner = self.result.operators[stream]
-        if isinstance(learner, Learner) and self.spatial(stream) and symbol in learner.entries():
-            return learner.gaussians(symbol)
-        return []
 
     def news(self) -> list[tuple[float, str]]:
         """The revisions and remarks."""
-        facts = self.observer.ports[Revision.stream].facts
-        revisions = [(row["decided"], describe("", Revision(**row), facts)) for row in self._revisions]
+        revisions = [(each.decided, describe("", each, Facts())) for each in self.observer.revisions]
         remarks = [(row["decided"], f"{row['step']}: {row['text']}") for row in self.result["remark"].to_pylist()]
         return sorted(revisions + remarks)
 
-    def _span(self, stream: str, event: dict[str, Any]) -> Span:
-        start, end, symbol = event["start"], event["end"], event.get("symbol")
-        if stream not in self.symbolic:
-            return Span(start, end, "", GREY)
-        text = "?" if symbol is None else event["name"] or str(symbol)
-        detail = f"{called(symbol, event['name'])} ({event['confidence']:.0%})"
-        if stream in self.concepts:
-            parts = [
-                f"{side} {self.title(side, event[side])}" for side in self.sides(stream) if event[side] is not None
-            ]
-            detail += ": " * bool(parts) + " + ".join(parts)
-            detail += f", recalls {event['recalled']}" * (event["recalled"] is not None)
-        return Span(start, end, text, self.colour(stream, symbol), detail)
+    def missed(self, stream: str) -> list[Take]:
+        """The takes that stand for labels which no event answered."""
+        problems = (take for review in self.reviews if review.stream == stream for take in review.problems)
+        return [take for take in problems if take.confidence is None]
 
-    def _labels_of(self, stream: str, symbol: Symbol) -> list[tuple[str, int]]:
-        score = self.evaluation.scores.get(stream)
-        if score is None or symbol is None or symbol not in score.confusion.symbols:
-            return []
-        matrix, column = score.confusion, score.confusion.symbols.index(symbol)
-        return (
-            +Counter({label: row[column] for label, row in zip(matrix.labels, matrix.counts, strict=True)})
-        ).most_common()
+    def _reviews(self) -> Iterator[Review]:
+        scores = self.evaluation.scores
+        for stream in self.symbolic:
+            if stream in scores:
+                yield against_labels(stream, scores[stream], self.takes[stream])
+            else:
+                yield in_doubt(stream, self.takes[stream], self.entries)
+        for stream, recall in self.evaluation.recalls.items():
+            yield wrong_answers(stream, recall, [take for each in self.concepts for take in self.takes[each]])
 
-    @cached_property
-    def _revisions(self) -> list[dict[str, Any]]:
-        return list(self.result[Revision.stream].to_pylist())
+    def _spans(self, stream: str) -> list[Span]:
+        if not issubclass(self.observer.ports[stream].kind, Token):
+            return [Span(**row) for row in self.result[stream].select(["start", "end"]).to_pylist()]
+        spans = []
+        for take in [*self.takes[stream], *self.missed(stream)]:
+            entry = self.entries.get((take.stream, take.symbol))
+            text = entry.name or str(entry.symbol) if entry else "missed" if take.confidence is None else "?"
+            spans.append(Span(take.start or 0, take.end or 0, text, self.colour(take.stream, take.symbol), take))
+        return sorted(spans, key=lambda span: span.start)
 
-    @cached_property
-    def _fates(self) -> dict[tuple[str, Symbol], str]:
-        ended = (row for row in self._revisions if row["change"] in ("merge", "retire"))
-        return {
-            (row["step"], row["symbol"]): "retired" if row["into"] is None else f"merged into {row['into']}"
-            for row in ended
-        }
-
-    @cached_property
-    def _words(self) -> list[str]:
-        """The symbols that are text."""
-        symbols = (event["symbol"] for stream in self.symbolic for event in self.events[stream])
-        return sorted({symbol for symbol in symbols if isinstance(symbol, str)})
+    def _hear_missed(self, source: Stored) -> None:
+        """No segment was cut for these, so their sound comes from the source."""
+        graph = self.pipeline.graph
+        for stream in self.symbolic:
+            root = graph.root(graph.steps[stream])
+            name = getattr(root, "name", "")
+            if root.kind is Sound and name in source.facts and (missed := self.missed(stream)):
+                cutter = Cutter(name, source.facts[name], partial(next, iter(source.read(name)), None), self.start)
+                reached = self.start
+                for take in missed:
+                    while reached < (take.start or 0):
+                        cutter.take(reached := min(reached + LONGEST, take.start or 0))
+                    (sound,) = cutter.take(reached := max(reached, min(take.end or 0, reached + LONGEST)))
+                    take.signal = Signal(sound.values.copy().view, source.facts[name], audible=True)
 
 
 def probabilities(weights: Weights) -> Weights:

@@ -1,28 +1,30 @@
-"""Sounds, curves and pictures in the forms that a page holds."""
+"""Sounds and curves in the forms that a page holds."""
 
 from base64 import b64encode
-from collections.abc import Iterator
 from tempfile import TemporaryFile
+from typing import Any
 
 import numpy as np
 import soundfile
+from numpy.typing import NDArray
 
-from wordbind.analysis.reports.observer import Trace
+from wordbind.analysis.reports.trace import Trace
+from wordbind.data.facts import Facts, Group, numbered
 from wordbind.models.arrays import Floats
 
 MP3_RATES = (8_000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000)
-TILE = 2000  # rows of a trace to a picture, so that a browser paints only those in sight
-HEIGHT = 200  # units of a tile
-BARS = 28  # of a sound's outline
+BARS_A_SECOND, FEWEST_BARS = 24, 20  # of a sound's outline
+ROWS = 48  # of a curve
+CURVES, PROFILE = 16, 64  # the most columns that are drawn over time, and the points of a wider signal's profile
 
 
 def data_url(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{b64encode(content).decode()}"
 
 
-def playable(sound: Floats, rate: float) -> str:
+def playable(sound: NDArray[Any], rate: float) -> str:
     """Mono at a comfortable level, as MP3, which every browser plays."""
-    mono = sound.mean(axis=1)
+    mono = np.nan_to_num(sound).mean(axis=1, dtype=float)
     if rate not in MP3_RATES:
         from scipy.signal import resample_poly  # which takes a second to import
 
@@ -34,26 +36,38 @@ def playable(sound: Floats, rate: float) -> str:
         return data_url("audio/mpeg", file.read())
 
 
-def outline(sound: Floats) -> str:
-    """An SVG path of upright bars, in a box of BARS by -10 .. 10."""
-    peaks = np.array([np.abs(part).max(initial=0) for part in np.array_split(sound, BARS)])
-    heights = np.ceil(10 * peaks / (peaks.max() or 1))
-    return "".join(f"M{place} {-height:g}V{height:g}" for place, height in enumerate(heights))
+def outline(sound: NDArray[Any], rate: float) -> str:
+    """The peaks of even stretches, as a digit each."""
+    bars = max(FEWEST_BARS, round(BARS_A_SECOND * len(sound) / rate))
+    peaks = np.maximum.reduceat(np.abs(np.nan_to_num(sound).astype(float)), np.arange(bars) * len(sound) // bars)
+    return "".join(map(str, np.rint(9 * peaks.max(axis=1) / (peaks.max() or 1)).astype(int)))
 
 
-def tiles(trace: Trace) -> Iterator[tuple[float, float, str, str]]:
-    """The start and end of each piece of a trace, and the SVG paths of its level and threshold."""
+def drawn_groups(facts: Facts, width: int) -> list[tuple[Group, slice]]:
+    """What to draw of rows of this width. Where the hand's position is known, the joints add nothing."""
+    placed = [(group, place) for group in facts.groups if (place := facts.group(group.name)) and place.stop <= width]
+    if facts.group("position"):
+        placed = [(group, place) for group, place in placed if group.name not in ("joints", "torso")]
+    columns = facts.columns if len(facts.columns) == width else numbered("column ", width)
+    return placed or [(Group("signal", columns, facts.units), slice(0, width))]
+
+
+def curves(rows: NDArray[Any]) -> Floats:
+    """Shape `(ROWS, columns)`, evenly spaced in time. Many columns give one: their means, in `PROFILE` bins."""
+    rows = rows[np.isfinite(rows).all(axis=1)].astype(float)
+    if not len(rows):
+        return np.empty(rows.shape)
+    if rows.shape[1] > CURVES:
+        bins = np.array_split(rows.mean(axis=0), min(PROFILE, rows.shape[1]))
+        even = np.array([[each.mean()] for each in bins])
+    else:
+        places = np.linspace(0, len(rows) - 1, ROWS)
+        even = np.column_stack([np.interp(places, np.arange(len(rows)), column) for column in rows.T])
+    return np.asarray(even.round(3 - int(np.floor(np.log10(np.ptp(even) or 1)))))
+
+
+def levels(trace: Trace) -> list[str]:
+    """The level and the threshold, as a byte a bin in base 64: 1 to 255 between the trace's limits, and 0 for none."""
     low, high = trace.limits()
-    shares = ((np.array([trace.level, trace.threshold]) - low) / (high - low)).clip(0, 1)
-    curves = np.rint(HEIGHT * (1 - shares ** trace.power())).clip(2, HEIGHT - 2)
-    for first in range(0, len(trace.times), TILE):
-        level, threshold = (_path(curve[first : first + TILE + 1]) for curve in curves)
-        yield trace.times[first], trace.times[first] + TILE / trace.rate, level, threshold
-
-
-def _path(heights: Floats) -> str:
-    """A line that breaks at missing rows, and leaves out the points along a flat."""
-    before, after = np.r_[np.nan, heights[:-1]], np.r_[heights[1:], np.nan]
-    corners = np.flatnonzero(np.isfinite(heights) & ((heights != before) | (heights != after)))
-    points = zip(np.isnan(before[corners]).tolist(), corners.tolist(), heights[corners].tolist(), strict=True)
-    return "".join(f"{'M' if fresh else ' '}{x} {y:.0f}" for fresh, x, y in points)
+    shares = ((np.array([trace.level, trace.threshold]) - low) / (high - low)).clip(0, 1) ** trace.power()
+    return [b64encode(row.tobytes()).decode() for row in np.nan_to_num(1 + 254 * shares).round().astype(np.uint8)]

@@ -23,11 +23,11 @@ class ResultsTable:
 
     Args:
         plan: For each run, the columns that tell it from the others.
-        fingerprint: Of what all runs share. A table with another one is left alone.
+        fingerprints: Of each pipeline, and under "" of what all runs share. A table that differs in one is left alone.
     """
 
-    def __init__(self, path: Path | None, plan: Sequence[Row], fingerprint: str) -> None:
-        self.path, self.fingerprint, self.keys = path, fingerprint.encode(), list(plan[0])
+    def __init__(self, path: Path | None, plan: Sequence[Row], fingerprints: dict[str, str]) -> None:
+        self.path, self.fingerprints, self.keys = path, fingerprints, list(plan[0])
         self.plan = {self._key(run): run for run in plan}
         self.digests = {name: digest(Path(name)) for name in {run["recording"] for run in plan}} if path else {}
         self.rows = {self._key(row): row for row in self._earlier(path)} if path and path.exists() else {}
@@ -41,7 +41,7 @@ class ResultsTable:
         self.rows |= {self._key(run): run | {"failure": None} | figures for run, figures in finished}
         if self.path:
             with atomically(self.path) as draft:
-                about = {MARK: self.fingerprint, RECORDINGS: json.dumps(self.digests)}
+                about = {MARK: json.dumps(self.fingerprints), RECORDINGS: json.dumps(self.digests)}
                 pq.write_table(self.table().replace_schema_metadata(about), draft)
 
     def table(self) -> pa.Table:
@@ -57,10 +57,11 @@ class ResultsTable:
     def _earlier(self, path: Path) -> list[Row]:
         try:
             table = pq.ParquetFile(path).read()
-            fingerprint = (table.schema.metadata or {})[MARK]
+            mark = (table.schema.metadata or {})[MARK]
         except (pa.ArrowException, OSError, KeyError) as error:
             raise WordbindError(f"{path} exists and is not the table of a sweep; choose another name") from error
-        if fingerprint != self.fingerprint:
+        earlier = json.loads(mark) if mark.startswith(b"{") else {"": ""}  # version 0.1 wrote a bare digest
+        if any(self.fingerprints.setdefault(name, each) != each for name, each in earlier.items()):
             raise WordbindError(
                 f"{path} is from a sweep with other code, settings or grid columns; choose another name"
             )

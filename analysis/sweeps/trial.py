@@ -12,8 +12,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wordbind.analysis.evaluation import entries, judge, labels_of, symbolic
+from wordbind.analysis.sweeps.shuffled import Shuffled
 from wordbind.pipeline import Pipeline
 from wordbind.pipelines.catalogue import find
+from wordbind.runtime.source import Stored
 from wordbind.runtime.wiring import describe
 from wordbind.sources import Recording
 from wordbind.state.model import Model
@@ -48,32 +50,42 @@ class Trial:
     def __init__(self, pipeline: Pipeline, load: Model | None, frozen: bool) -> None:
         self.pipeline, self.load, self.frozen = pipeline, load, frozen
         self.code = Code.of(pipeline.reference) if pipeline.reference else None
-        self.settings = pipeline.parameters()
+        self.files = self.code.files if self.code else ()
+        self.settings, self.seeded = pipeline.parameters(), seeded(pipeline)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pipeline from a file travels as its source, since no other process could import its functions."""
         return vars(self) | ({"pipeline": None} if self.code else {})
 
-    def __call__(self, path: str, settings: dict[str, Any]) -> dict[str, Any]:
+    def __call__(self, path: str, settings: dict[str, Any], shuffle: int | None) -> dict[str, Any]:
         try:
             if self.pipeline is None:
                 with _importing:
                     self.pipeline = _loaded(self.code).set(self.settings)
-            return self._figures(self.pipeline.set(settings), Recording(path))
+            session = Recording(path) if shuffle is None else Shuffled(Recording(path), shuffle)
+            return self._figures(self.pipeline.set(settings), session)
         except Exception as error:
             return {"failure": self.code.at_home(describe(error)) if self.code else describe(error)}
 
-    def _figures(self, pipeline: Pipeline, recording: Recording) -> dict[str, Any]:
+    def _figures(self, pipeline: Pipeline, recording: Stored) -> dict[str, Any]:
         result = pipeline.run(recording, load=self.load, frozen=self.frozen)
-        scores = judge(pipeline, result, labels_of(recording)).scores
-        symbols, figures = symbolic(pipeline, result), {}
+        evaluation = judge(pipeline, result, labels_of(recording))
+        scores, recalls = evaluation.scores, evaluation.recalls
+        symbols, figures = symbolic(pipeline, result), dict[str, float]()
         for stream in filter(pipeline.operators.__contains__, result):
             figures[f"{stream}.events"] = len(result[stream])
             if stream in symbols:
                 figures[f"{stream}.entries"] = entries(result, stream)
             if stream in scores:
                 figures |= {f"{stream}.{figure}": getattr(scores[stream], figure) for figure in FIGURES}
+            if stream in recalls:
+                figures[f"{stream}.recall_error"] = recalls[stream].error
         return figures
+
+
+def seeded(pipeline: Pipeline) -> list[str]:
+    """The parameters that a seed sets."""
+    return [key for key in pipeline.parameters() if key.endswith(".seed")]
 
 
 @cache

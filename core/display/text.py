@@ -52,3 +52,12 @@ def aligned(table: list[list[str]], left: int = 1) -> str:
         return cell + room if place < left else room + cell
 
     return "\n".join("  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in table)
+
+
+def clock(seconds: float) -> str:
+    """
+    >>> clock(4.9), clock(125), clock(7265)
+    ('0:04', '2:05', '2:01:05')
+    """
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"

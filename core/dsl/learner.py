@@ -53,6 +53,10 @@ class Learner:
         """Move these takes to a new entry, and say so. Given none, choose the takes that differ most from the rest."""
         raise self._cannot("split an entry")
 
+    def splittable(self, symbol: Any) -> list[int]:
+        """The takes among which `split` can divide an entry."""
+        return [exemplar.take for exemplar in self.exemplars(symbol)]
+
     def drop(self, symbol: Any, take: int) -> None:
         """Forget one take of an entry that has others."""
         raise self._cannot("drop a take")
@@ -72,6 +76,14 @@ class Learner:
     def weights(self) -> Weights | None:
         """For a report on concepts. With None, it counts the events."""
         return None
+
+    def members(self) -> dict[Any, dict[str, list[Symbol]]] | None:
+        """For a report on concepts: the symbols of each stream in each. With None, it goes by the weights."""
+        return None
+
+    def links(self) -> dict[tuple[tuple[str, Symbol], tuple[str, Symbol]], int]:
+        """The pairs that `unlink` would take, each with the number of its lessons."""
+        return {}
 
     def signals(self, symbol: Any) -> list[NDArray[np.float64]]:
         """The exemplars' raw signals, as floats."""

@@ -92,14 +92,17 @@ class CHMM(ConceptLearner):
             for (concept, symbol), share in np.ndenumerate(table.probabilities)
         }
 
-    def summary(self) -> list[str]:
+    def members(self) -> dict[int | None, dict[str, list[Symbol]]]:
         memory = self._memory()
-        members: dict[int | None, list[str]] = {}
+        members: dict[int | None, dict[str, list[Symbol]]] = {}
         for side, (part, taught) in enumerate(zip(self.facts.parts, self.taught, strict=True)):
             for symbol in sorted(taught):
                 concept = memory.estimate(*((symbol, None), (None, symbol))[side]).concept
-                members.setdefault(concept, []).append(f"{part.origin} {symbol}")
-        lines = sorted(f"{self.name} {concept}: {' + '.join(names)}" for concept, names in members.items())
+                members.setdefault(concept, {}).setdefault(part.origin, []).append(symbol)
+        return members
+
+    def summary(self) -> list[str]:
+        lines = sorted(self.lines(self.members()))
         return [counted(len(lines), "concept"), *lines]
 
     def _memory(self) -> chmm.CHMM:

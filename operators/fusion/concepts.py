@@ -115,6 +115,11 @@ class Concepts(ConceptLearner):
             members.append((side := self.order.index(stream), self._number(side, symbol) or 0))
         return revisions(self.model.unlink(*members))
 
+    def links(self) -> dict[tuple[tuple[str, Symbol], tuple[str, Symbol]], int]:
+        pairs = (zip(lesson.sides, lesson.symbols, strict=True) for lesson in self.model.lessons)
+        ends = ([(self.order[side], self._symbol(side, number)) for side, number in pair] for pair in pairs)
+        return Counter((first, second) for first, second in ends)
+
     def weights(self) -> Weights:
         """The remembered lessons. Each symbol counts for its partner's concept, so that slips show."""
         counts: Counter[tuple[Symbol, int, Symbol]] = Counter()
@@ -126,10 +131,7 @@ class Concepts(ConceptLearner):
         return dict(counts)
 
     def summary(self) -> list[str]:
-        lines = [
-            f"{self.name} {concept}: " + " + ".join(f"{stream} {each}" for stream in found for each in found[stream])
-            for concept, found in self.members().items()
-        ]
+        lines = self.lines(self.members())
         loose = {(side, each): None for side, _, each in self.model.general if each not in self.model.concepts[side]}
         general = ", ".join(f"{self.order[side]} {self._symbol(side, each)}" for side, each in loose)
         return [counted(len(lines), "concept"), *lines, *[f"with anything, so in none: {general}"] * bool(general)]

@@ -194,6 +194,10 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
     def split(self, symbol: int, takes: Collection[int]) -> Revision:
         return Revision(**self.model.split(symbol, takes)._asdict())
 
+    def splittable(self, symbol: int) -> list[int]:
+        """Not those that were found inside longer segments."""
+        return [take for take in super().splittable(symbol) if self.model.memory.slot_of(take) is not None]
+
     def drop(self, symbol: int, take: int) -> None:
         self.model.drop(symbol, take)
 
