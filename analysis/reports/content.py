@@ -28,7 +28,8 @@ class Content:
         self._findings, self._entries = findings, list(findings.entries.values())
         problems = _with_parts(take for review in findings.reviews for take in review.problems)
         typical = filter(None, chain(*zip_longest(*(entry.takes for entry in self._entries))))
-        others = _with_parts(chain(typical, *findings.takes.values()))
+        on_cards = _with_parts(chain(typical, *(entry.in_sentences for entry in self._entries)))
+        others = chain(on_cards, _with_parts(chain(*findings.takes.values())))
         self._urgent = dict.fromkeys(problems)
         self._takes = list(self._urgent | dict.fromkeys(others))  # the most wanted first
         self.place: dict[Take | Entry, int] = {each: place for place, each in enumerate(self._takes)}

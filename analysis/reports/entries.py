@@ -65,8 +65,14 @@ class Entry:
         return self.remembered or heard[:: len(heard) // 16 + 1]
 
     @property
+    def in_sentences(self) -> list[Take]:
+        """The latest few takes that were found inside something longer."""
+        return [take for take in self.heard if take.sentence][-2:]
+
+    @property
     def labels(self) -> list[tuple[str, int]]:
-        return Counter(take.label for take in self.remembered or self.heard if take.label).most_common()
+        labelled = [take for take in self.remembered if take.label] or [take for take in self.heard if take.label]
+        return Counter(take.label or "" for take in labelled).most_common()
 
 
 def final_entries(observer: RunObserver, model: Model, symbolic: list[str]) -> dict[Key, Entry]:

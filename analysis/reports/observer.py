@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 from wordbind.analysis.reports.takes import Spool, Take
 from wordbind.analysis.reports.trace import Trace
 from wordbind.data.blocks import Level
-from wordbind.data.events import Concept, Reply, Revision, Symbol, Token
+from wordbind.data.events import Concept, Reply, Revision, Segment, Symbol, Token
 from wordbind.data.item import Item
 from wordbind.data.port import Port
 from wordbind.dsl.learner import Learner, Weights
@@ -87,14 +87,22 @@ class RunObserver(Sink):
         lexicon = token.lexicon if isinstance(token, Reply) else stream
         take = Take(lexicon, token.start, token.end, token.symbol, token.symbol, token.confidence, token.take)
         if token.segment and lexicon == stream:
-            take.signal = self._spool.keep(token.segment, self.run.raw_facts(stream))
-            take.whole = token.segment.whole
+            take.signal, take.whole = self._spool.keep(token.segment, self.run.raw_facts(stream)), token.segment.whole
+            if token.segment.sentence is not token.segment:
+                take.sentence = self._sentence(stream, token.segment.sentence)
         if isinstance(token, Concept):
             sides = [part.origin for part in self.ports[stream].facts.parts]
             take.recalled = [each for each in zip(sides, token.partners, strict=False) if each[1] is not None]
             for side, part in zip(sides, token.tokens, strict=False):
                 take.parts += self._latest(side, part) if part else []
         return take
+
+    def _sentence(self, stream: str, segment: Segment) -> Take:
+        """Two words of one sentence share it."""
+        for earlier in self.takes[stream][-1:]:
+            if earlier.sentence and earlier.sentence.start == segment.start:
+                return earlier.sentence
+        return Take(stream, segment.start, segment.end, signal=self._spool.keep(segment, self.run.raw_facts(stream)))
 
     def _latest(self, stream: str, token: Token) -> list[Take]:
         """The take that was made of a token, if its stream is reported."""

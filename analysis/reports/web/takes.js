@@ -18,7 +18,7 @@ function clock(seconds, decimals = 0) {
   return minutes < 60 ? `${minutes}:${rest}` : `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}:${rest}`;
 }
 
-const when = (take) => (take.start === undefined ? "earlier" : clock(take.start));
+const when = (take) => (take.start === undefined ? "remembered" : clock(take.start));
 const sureness = (take) => (take.entry || take.given ? take.confidence : undefined);
 const titleOf = (take) => take.entry?.title ?? `${take.stream} ${take.given ? `${take.given}, since dropped` : take.confidence === undefined ? "missed" : "unknown"}`;
 
@@ -93,7 +93,7 @@ function describe(parent, take, linked) {
   const row = parent.html("").append("div").attr("class", "details").style("--colour", colourOf(take));
   addTakeButtons(row.append("div").attr("class", "takes"), take);
   const text = row.append("div"), line = text.append("p"), sure = sureness(take);
-  if (take.start === undefined) line.append("span").text("From an earlier session");
+  if (take.start === undefined) line.append("span").text("Remembered from a lesson, and no event of this run");
   else if (linked) line.append("button").attr("class", "link").attr("data-show", take.id).attr("aria-label", `Show ${when(take)} in the timeline`).text(when(take));
   else line.append("span").text(`${clock(take.start, 2)} to ${clock(take.end, 2)}`);
   for (const each of [take, ...(take.parts ?? [])]) {
