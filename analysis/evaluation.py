@@ -181,11 +181,8 @@ def _recalls(
 def _questions(result: Result, step: str, streams: list[str]) -> Iterator[dict[str, Any]]:
     """The events that came in one stream alone, each with what it recalled. A word that is not known still came."""
     streams = [stream for stream in streams if stream in result[step].column_names]
-    unknown = {
-        stream: [row for row in result[stream].to_pylist() if row["symbol"] is None]
-        for stream in streams
-        if stream in result
-    }
+    events = {stream: result[stream].to_pylist() for stream in streams if stream in result}
+    unknown = {stream: [row for row in rows if row["symbol"] is None] for stream, rows in events.items()}
     for row in result[step].to_pylist():
         absent = [stream for stream in streams if row[stream] is None]
         came = [stream for stream in absent if any(overlap(each, row) for each in unknown.get(stream, ()))]

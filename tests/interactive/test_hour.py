@@ -23,7 +23,7 @@ return Array.from({ length: 40 }, () => press("ArrowRight"));
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def hour(tmp_path_factory):
     """The page, and the seconds of CPU that it took."""
     folder = tmp_path_factory.mktemp("hour")

@@ -10,12 +10,12 @@ from nbclient import NotebookClient
 NOTEBOOK = Path(__file__).parents[2] / "docs/notebook.ipynb"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("notebook")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def shown(folder):
     """What each cell of code gave, by its kind of content."""
     notebook = nbformat.read(NOTEBOOK, 4)

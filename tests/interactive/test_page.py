@@ -183,11 +183,11 @@ def test_the_commands_make_the_repairs_that_were_asked_for(page, path, downloads
     assert page.browser.title == "grounding on monday"
     assert page.click("#copy").text == "Copied"
     page.click("#download")
-    script = downloads / "repairs.sh"
+    script = downloads / "repairs.txt"
     page.until(lambda: script.exists() and script.read_text().endswith(page.text("#commands") + "\n"))
 
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    subprocess.run(["sh", script.rename(downloads / "done.sh")], cwd=downloads, env=environment, check=True)
+    subprocess.run(["sh", script.rename(downloads / "done.txt")], cwd=downloads, env=environment, check=True)
     mended = Repair(path.with_suffix(".model"))
     found = {(each.step, each.symbol): (each.name, each.takes) for each in mended.entries() if each.step != "concept"}
     assert found == {

@@ -76,8 +76,8 @@ const plan = {
       byId("copy").textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
     };
     byId("download").onclick = () => {
-      const href = `data:text/x-shellscript;charset=utf-8,${encodeURIComponent(`#!/bin/sh\n${plan.script()}\n`)}`;
-      Object.assign(document.createElement("a"), { href, download: "repairs.sh" }).click();
+      const href = `data:text/plain;charset=utf-8,${encodeURIComponent(`${plan.script()}\n`)}`; // a browser holds back a .sh file
+      Object.assign(document.createElement("a"), { href, download: "repairs.txt" }).click();
     };
     plan.show();
   },
