@@ -73,6 +73,8 @@ class Action:
             if not (isinstance(learner, Learner) and moves):
                 continue
             signals = {str(symbol): learner.signals(symbol) for symbol in learner.entries()}
+            if not signals:
+                raise WordbindError(f"the model's '{step}' has learned no movement yet")
             if not any(signals.values()):
                 continue
             known = {name: signals[symbol] for symbol, name in model.steps[step].names.items() if symbol in signals}

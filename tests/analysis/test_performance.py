@@ -59,6 +59,11 @@ def test_takes_of_a_smaller_arm_with_the_same_joints_do_not_move_a_larger_one():
         plan(kinematics_of(action.facts), action.shown, action.facts.rate)
 
 
+def test_a_model_that_saw_no_movement_says_so():
+    with pytest.raises(WordbindError, match="no movement yet"):
+        perform(actions.run(with_urdf(OURS.home + 0 * OUT)).model, 0)
+
+
 def test_joints_that_do_not_fit_the_urdf_are_named():
     facts = Arrays(joints=(TIMES, dict.fromkeys(["knee", *OURS.joints[1:]], TIMES)), units={"joints": "rad"}).facts
     with pytest.raises(WordbindError, match=r"no joint knee.*moved by shoulder_pan"):
