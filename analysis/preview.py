@@ -35,7 +35,7 @@ class Preview:
     def __init__(self, action: Action, arm: Kinematics | None = None, start: Sequence[float] | None = None) -> None:
         if not (arm or kinematics_of(action.facts)):
             arm = load_arm()
-            shift = arm.chain.pose([ready_pose(arm)])[0, :3] - action.shown[0].position[0]
+            shift = arm.chain.position([ready_pose(arm)])[0] - action.shown[0].position[0]
             action = replace(action, shown=[Trajectory.of(position=each.position + shift) for each in action.shown])
         arm = action.arm(arm)
         body = stick_figure(arm) if isinstance(arm, Arm) else arm

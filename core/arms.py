@@ -20,6 +20,7 @@ from wordbind.models import robots
 from wordbind.models.arrays import Floats
 from wordbind.models.kinematics import Arm
 from wordbind.models.motion.trajectory import Trajectory
+from wordbind.models.robots.chain import QUATERNION
 from wordbind.models.robots.icub import ARM_PORT
 from wordbind.models.robots.kinematics import JointSpace, Kinematics
 
@@ -107,7 +108,7 @@ def _urdf_arm(urdf: str, tip: str | None, measured: tuple[str, ...] | None) -> U
 def _if_its_own(take: Trajectory, arm: Kinematics) -> Trajectory:
     """Two sizes of one make share their joints' names. Joints that were the other's would put this hand elsewhere."""
     if take.joints.size and arm.chain:
-        apart = np.linalg.norm(arm.chain.pose(take.joints[:1])[:, :3] - take.position[:1])
+        apart = np.linalg.norm(arm.chain.position(take.joints[:1]) - take.position[:1])
         if apart > SAME_ARM:
             return take.only("position", "orientation", "gripper")
     return take
@@ -127,7 +128,7 @@ def _by_group(signal: Floats, facts: Facts, arm: Kinematics | None) -> Trajector
     if rest.shape[1] > len(arm.joints) + len(ORIENTATION.columns):
         return replace(Trajectory.traced(arm, rest[:, : len(arm.joints)]), position=position)
     joints = rest[:, : arm.chain.width]
-    turned = rest.shape[1] >= arm.chain.width + len(ORIENTATION.columns)
-    return Trajectory.of(
-        position=position, joints=joints, orientation=arm.chain.pose(joints)[:, 3 : 7 if turned else 3]
-    )
+    parts = {"position": position, "joints": joints}
+    if rest.shape[1] >= arm.chain.width + len(ORIENTATION.columns):
+        parts["orientation"] = arm.chain.pose(joints)[:, QUATERNION]
+    return Trajectory.of(**parts)

@@ -105,10 +105,10 @@ class Arm(Kinematics):
         if arm.ndim != 2 or arm.shape[1] != len(self.joints):
             raise ValueError(f"joints must have shape (n, {len(self.joints)}), not {arm.shape}")
         if torso is None:
-            return self.chain.pose(arm)[:, :3]
+            return self.chain.position(arm)
         if (waist := np.asarray(torso, np.float64)).shape != (len(arm), len(TORSO)):
             raise ValueError(f"torso must have shape {(len(arm), len(TORSO))}, not {waist.shape}")
-        return self.chain_with_torso.pose(np.hstack([arm, waist]))[:, :3]
+        return self.chain_with_torso.position(np.hstack([arm, waist]))
 
     def closure(self, joints: Floats) -> Floats:
         if not self.with_fingers:
@@ -117,7 +117,7 @@ class Arm(Kinematics):
 
     def objection(self, joints: Floats) -> str | None:
         """Before version 3, the shoulder's tendons limit its three joints together. The bounds are iKin's."""
-        pitch, roll, yaw = joints[:, :3].T
+        pitch, roll, yaw, *_ = joints.T
         bounds = [(1.71 * (pitch - roll), -347, math.inf), (1.71 * (pitch - roll - yaw), -366.57, 112.42)]
         bounds.append((roll + yaw, -66.6, 213.3))
         kept = np.all([(low <= length) & (length <= high) for length, low, high in bounds], axis=0)

@@ -49,7 +49,7 @@ def ready_pose(arm: URDFArm) -> Floats:
     ranges = np.minimum(np.diff(arm.limits)[:, 0], 360) * (np.arange(len(arm.joints)) < arm.chain.width)
     poses = arm.home + ranges * np.random.default_rng(0).uniform(-0.35, 0.35, (CANDIDATES, len(ranges)))
     poses[0] = arm.home
-    hands = np.array([arm.chain.pose(poses + step)[:, :3] for step in np.eye(len(ranges) + 1, len(ranges))])
+    hands = np.array([arm.chain.position(poses + step) for step in np.eye(len(ranges) + 1, len(ranges))])
     ease = np.linalg.svd((hands[:-1] - hands[-1]).transpose(1, 0, 2)[:, : arm.chain.width], compute_uv=False)[:, -1]
     heights = _link_positions(arm, poses)[:, :, 2]
     upright = (heights.min(axis=1) >= -1e-6) & (hands[-1, :, 2] > 0.3 * heights.max())

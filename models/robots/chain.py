@@ -11,6 +11,9 @@ from wordbind.models.arrays import Floats, Ints
 from wordbind.models.compiled import kernel
 from wordbind.models.robots.rotations import IDENTITY, product, rotated
 
+XYZ, QUATERNION = slice(0, 3), slice(3, 7)
+"""The columns of a pose."""
+
 
 class Fixed(NamedTuple):
     """A shift in metres, then a rotation."""
@@ -59,6 +62,9 @@ class Chain:
         if rows.ndim != 2 or rows.shape[1] < self.width:
             raise ValueError(f"joints must have shape (n, {self.width}), not {rows.shape}")
         return _poses(self._table, self._columns, rows)
+
+    def position(self, joints: ArrayLike) -> Floats:
+        return self.pose(joints)[:, XYZ]
 
 
 @kernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordbind.models.arrays import Floats
-from wordbind.models.robots.chain import Chain
+from wordbind.models.robots.chain import QUATERNION, XYZ, Chain
 from wordbind.models.robots.rotations import turn
 
 PRECISION = 2e-5  # metres
@@ -27,7 +27,7 @@ def solve(chain: Chain, targets: Floats, postures: Floats, limits: Floats) -> Fl
     arm, limits = joints[:, : chain.width], limits[: chain.width]
     if targets.shape[1] > 3:
         _descend(chain, targets, arm, limits)
-    _descend(chain, targets[:, :3], arm, limits)
+    _descend(chain, targets[:, XYZ], arm, limits)
     return joints
 
 
@@ -54,10 +54,10 @@ def _descend(chain: Chain, targets: Floats, joints: Floats, limits: Floats) -> N
 
 def _difference(start: Floats, end: Floats) -> Floats:
     """In metres: three numbers from a position, and six from a pose."""
-    shift = end[..., :3] - start[..., :3]
+    shift = end[..., XYZ] - start[..., XYZ]
     if start.shape[-1] == 3:
         return shift
-    return np.concatenate([shift, LEVER * turn(start[..., 3:], end[..., 3:])], axis=-1)
+    return np.concatenate([shift, LEVER * turn(start[..., QUATERNION], end[..., QUATERNION])], axis=-1)
 
 
 def _least_step(jacobian: Floats, error: Floats) -> Floats:
