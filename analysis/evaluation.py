@@ -148,7 +148,7 @@ def judge(pipeline: Dataflow, result: Result, labels: list[dict[str, Any]]) -> E
     graph, scores, labelled = pipeline.graph, {}, {}
     outputs = {edge.source for output in graph.outputs for edge in graph.edges(output)}
     for stream in symbolic(pipeline, result):
-        own: list[Row] = [row for row in labels if row["stream"] == stream]
+        own: list[Row] = [row for row in labels if (row["stream"] or "").lower() == stream.lower()]
         if not own and (stream in outputs or stream in result.model.steps):
             own = [row for row in labels if not row["stream"]]
         if any(not row.get("cut") for row in own):

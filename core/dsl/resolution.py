@@ -67,7 +67,8 @@ class Resolution:
             return [f"other {self.graph.names[stream.sources[0]]}"]
         lacks = [self.missing(source) for source in stream.sources]
         if isinstance(stream, Either):
-            return [" or ".join(dict.fromkeys(" with ".join(lack) for lack in lacks))] if all(lacks) else []
+            least = (" with ".join(lack) for lack in lacks if not any(set(other) < set(lack) for other in lacks))
+            return [" or ".join(dict.fromkeys(least))] if all(lacks) else []
         return [name for lack in lacks for name in lack]
 
     def needs(self, stream: Stream[Any]) -> str:

@@ -44,6 +44,8 @@ class Concepts:
     """For each side, the concept of each symbol."""
     general: list[tuple[int, int, int]] = field(default_factory=list)
     """Each (side, other side, symbol) where the symbol goes with anything of that other side."""
+    naming: int = 0
+    """The side whose symbols name the others', such as the words. It is they that a tutor corrects."""
     next_concept: int = 0
 
     def __post_init__(self) -> None:
@@ -52,7 +54,9 @@ class Concepts:
     def learn(self, *symbols: int | None, takes: Sequence[int | None] = ()) -> list[Change]:
         """A symbol of each side, or None, came together. Give the changes to the concepts that there were."""
         self.concepts += [{} for _ in symbols[len(self.concepts) :]]
-        present = [(side, symbol) for side, symbol in enumerate(symbols) if symbol is not None]
+        present = [
+            (side, symbol) for side in self._sides() if side < len(symbols) and (symbol := symbols[side]) is not None
+        ]
         settled = True
         for (side, symbol), (other, partner) in combinations(present, 2):
             numbers = [takes[each] if takes else None for each in (side, other)]
@@ -95,15 +99,14 @@ class Concepts:
         """A symbol's concept, and the share of its lessons that bear that out, with half a lesson of doubt."""
         if side >= len(self.concepts) or (concept := self.concepts[side].get(symbol)) is None:
             return None, 0.0
-        best = 0.0
+        best, most = 0.0, 1.0
         for other, theirs in enumerate(self.concepts):
-            partners = self._partners(side, other, symbol)
-            agreeing = [partner for partner in partners if theirs.get(partner) == concept]
-            share = len(agreeing) / (len(partners) + 0.5)
-            if agreeing and side < other and contradicted(partners, _commonest(agreeing), agreeing):
-                share = min(share, DOUBT)
-            best = max(best, share)
-        return concept, round(best, 3)
+            if other != side and (partners := self._partners(side, other, symbol)):
+                agreeing = [partner for partner in partners if theirs.get(partner) == concept]
+                best = max(best, len(agreeing) / (len(partners) + 0.5))
+                disputed = agreeing and len(set(partners)) > 1 and self._rank(side) < self._rank(other)
+                most = DOUBT if disputed and contradicted(partners, _commonest(agreeing), agreeing) else most
+        return concept, round(min(best, most), 3)
 
     def recall(self, side: int, symbol: int, other: int | None = None) -> tuple[int | None, float]:
         """The symbol of another side, by default the first other, that goes best with this one; and the confidence."""
@@ -112,9 +115,9 @@ class Concepts:
             return None, confidence
         members = [each for each, its in self.concepts[other].items() if its == concept]
         met = [partner for partner in self._partners(side, other, symbol) if partner in members]
-        return _commonest(met) if met else max(
-            members, key=lambda each: self._weight((other, each)), default=None
-        ), confidence
+        if met:
+            return _commonest(met), confidence
+        return max(members, key=lambda each: self._weight((other, each)), default=None), confidence
 
     def members(self) -> dict[int, tuple[list[int], ...]]:
         """The symbols of each side in each concept."""
@@ -123,6 +126,23 @@ class Concepts:
             for symbol in sorted(concepts):
                 found[concepts[symbol]][side].append(symbol)
         return dict(sorted(found.items()))
+
+    def name_by(self, side: int) -> None:
+        """Make a side the `naming` one, also in the lessons so far."""
+        self.naming = side
+        for lesson in self.lessons:
+            if self._rank(lesson.sides[0]) > self._rank(lesson.sides[1]):
+                lesson.symbols, lesson.takes, lesson.sides = (
+                    lesson.symbols[::-1],
+                    lesson.takes[::-1],
+                    lesson.sides[::-1],
+                )
+
+    def _rank(self, side: int) -> int:
+        return -1 if side == self.naming else side
+
+    def _sides(self) -> list[int]:
+        return sorted(range(len(self.concepts)), key=self._rank)
 
     def _index(self) -> None:
         self._histories: dict[tuple[int, int], dict[int, list[Lesson]]] = defaultdict(dict)
@@ -160,7 +180,8 @@ class Concepts:
         )
 
     def _met(self, side: int, other: int, symbol: int) -> list[int]:
-        return [lesson.symbols[side < other] for lesson in self._histories[side, other].get(symbol, ())]
+        end = self._rank(side) < self._rank(other)
+        return [lesson.symbols[end] for lesson in self._histories[side, other].get(symbol, ())]
 
     def _partners(self, side: int, other: int, symbol: int) -> list[int]:
         """Those that count: since the last correction, and without any that go with anything."""
@@ -174,7 +195,7 @@ class Concepts:
 
     def _regroup(self) -> list[Change]:
         self.general, ties = [], list[tuple[Member, Member]]()
-        for side, other in combinations(range(len(self.concepts)), 2):
+        for side, other in combinations(self._sides(), 2):
             ends = (side, other), (other, side)
             histories = {name: self._met(side, other, name) for name in sorted(self._histories[side, other])}
             pairs, general = contrast(histories, _accompanied(self._histories[side, other]))

@@ -46,6 +46,9 @@ class Concepts(ConceptLearner):
             raise WordbindError(f"it needs {needed} as well, or a model that was taught with two streams")
         self.streams = self.streams if self.frozen else self.order
         self.places = [inputs[stream] for stream in self.order]
+        spoken = [side for side, place in enumerate(self.places) if parts[place].kind == "sound"]
+        if spoken and not self.frozen:
+            self.model.name_by(spoken[0])
         joined = (
             parts[place].but(named=parts[place].named or parts[place].origin in self.texts) for place in self.places
         )

@@ -121,3 +121,12 @@ def test_any_two_of_three_sides_teach_and_sides_that_meet_by_chance_stay_apart()
     ]
     concepts = taught([each for lesson in shuffled(lessons * 2, 0) for each in lesson])
     assert groups(concepts) == [*(([n], [n], []) for n in range(5)), *(([10 + n], [], [n]) for n in range(4))]
+
+
+def test_a_correction_is_heeded_whichever_side_names_and_whatever_a_third_says():
+    concepts = Concepts(naming=1)
+    for action, confident in [(5, False), (5, True), (5, True), (5, True), (6, False), (6, False), (6, True)]:
+        concepts.learn(action, 0, 9)
+        recalled, confidence = concepts.recall(1, 0)
+        assert (confidence > 0.7) == confident
+        assert recalled == action or not confident
