@@ -15,8 +15,11 @@ RENT = 0.16  # contrast that each frame must bring to be in the window
 UNEVEN = 1.5  # standard deviations of the occurrences' scores that count against it: an edge must be in them all
 SHARES = (1.0, 0.75, 0.45)  # of the examples in which a pattern is sought: a tutor slips, and uses synonyms
 RIVALS = 24  # others that a search looks at
+NEAR = 16  # others that are kept in mind as near misses
 THRESHOLD = 0.5  # of the way from a near miss to a typical occurrence
 CONTRAST = 0.09  # the least by which those two differ
+CLEAR = 0.2  # and that by which a pattern in all examples is good enough
+BREADTH = 3  # the power of the number of examples that, times the contrast, ranks two patterns
 ALIKE = 0.8  # of the way from a usual miss to a typical occurrence, beyond which another holds the pattern too
 SHARED = 0.25  # of the others that may, as when one meaning has two symbols; with more it means nothing
 
@@ -44,17 +47,24 @@ class Template:
     miss: float
     hit: float
 
+    @property
+    def contrast(self) -> float:
+        return self.hit - self.miss
+
     def likeness(self, score: float) -> float:
         """A score on the scale where a near miss has 0 and a typical occurrence 1."""
-        return (score - self.miss) / (self.hit - self.miss)
+        return (score - self.miss) / self.contrast
 
 
 class Found(NamedTuple):
-    """A template, and its span in each of the examples that hold it, by their place: the most typical first."""
+    """A template, and its span in each of the examples that hold it, by their place: the most typical first.
+
+    `near` has the places of the others that come closest to it without holding it.
+    """
 
     template: Template
     spans: dict[int, Span]
-    merit: float = 0.0
+    near: list[int]
 
 
 def discover(
@@ -78,9 +88,9 @@ def discover(
         windows = [frames for _, frames in tried[:1]]
         for frames in windows if window is None else [window, *windows]:
             results += filter(None, [_grown(frames, count, examples, others, lengths)])
-        if count == FEWEST or any(len(found.spans) >= count for found in results):
+        if count == FEWEST or any(len(each.spans) >= count and each.template.contrast > CLEAR for each in results):
             break
-    return max(results, key=lambda found: (len(found.spans), found.merit), default=None)
+    return max(results, key=lambda each: len(each.spans) ** BREADTH * each.template.contrast, default=None)
 
 
 class _Seed(NamedTuple):
@@ -117,7 +127,7 @@ def _grown(frames: Singles, count: int, examples: Many, others: Many, lengths: L
     if merit == -math.inf:
         return None
     found = tested(frames, ranked[:count], others, ranked[count:])
-    return found and Found(found.template, {order[place]: span for place, span in found.spans.items()}, merit)
+    return found and Found(found.template, {order[place]: span for place, span in found.spans.items()}, found.near)
 
 
 def tested(frames: Singles, examples: Many, others: Many, more: Many = ()) -> Found | None:
@@ -129,18 +139,20 @@ def tested(frames: Singles, examples: Many, others: Many, more: Many = ()) -> Fo
     matches = [each.match(rest) for each, rest in zip(examples, _left_out(takes), strict=True)]
     mean, hits = takes.mean(axis=0), np.array([score for score, _ in matches])
     matches += [each.match(mean) for each in more]
-    misses = np.sort([each.match(mean)[0] for each in others])
+    scores = np.array([each.match(mean)[0] for each in others])
+    ranked = np.argsort(scores, kind="stable")
+    misses = scores[ranked]
     hit, usual = float(np.median(hits)), misses[len(misses) // 2]
     clear = max(int(np.searchsorted(misses, usual + ALIKE * (hit - usual))), round((1 - SHARED) * len(misses)))
     template = Template(mean, float(misses[int(0.9 * clear)]), hit)
-    if hit - template.miss < CONTRAST:
+    if template.contrast < CONTRAST:
         return None
     hits = np.array([score for score, _ in matches])
     places = [
         place for place in np.argsort(-hits, kind="stable").tolist() if template.likeness(hits[place]) > THRESHOLD
     ]
     spans = {place: (int(matches[place][1][0]), int(matches[place][1][-1]) + 1) for place in places}
-    return Found(template, spans) if len(spans) >= FEWEST else None
+    return Found(template, spans, ranked[:clear][-NEAR:].tolist()) if len(spans) >= FEWEST else None
 
 
 def _refined(frames: Singles, examples: Many, others: Many, lengths: Lengths) -> tuple[float, Singles]:

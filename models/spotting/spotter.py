@@ -19,16 +19,22 @@ OTHERS = 80  # lessons of other meanings that a pattern is tested on
 SEEDS = 3  # lessons whose every window is tried
 SETTLED = 64  # lessons after which the features' scale stays as it is
 STEADY = 0.8  # the share of its lessons in which a pattern has one partner, if it names that stream too
+WORTH_A_LOOK = 0.15  # the likeness of a match that gets a second opinion
+ALLOWANCE = 0.1  # since the nearest of many misses is nearer than one of them would be
 SHARPNESS = 14.0  # log odds of being right for each unit of likeness
 
 
 @dataclass
 class Pattern:
-    """What recurs with a meaning. `spans` has its place in each lesson that holds it, the most typical first."""
+    """What recurs with a meaning. `spans` has its place in each lesson that holds it, the most typical first.
+
+    `near` has the lessons of other meanings that come closest to it.
+    """
 
     meaning: Meaning
     template: Template
     spans: dict[int, Span]
+    near: list[int] = field(default_factory=list)
 
 
 class Spot(NamedTuple):
@@ -109,7 +115,9 @@ class Spotter(Lessons):
         """Every occurrence of the patterns in frames `(n, d)`, in order. Of two that overlap, the likelier is kept."""
         searched, candidates = Searched(self._scaled(frames)), []
         for number, pattern in self.patterns.items():
-            candidates += [(likeness, number, span) for likeness, span in _occurrences(pattern, searched)]
+            for likeness, span in _occurrences(pattern, searched, WORTH_A_LOOK):
+                if (judged := self._judged(pattern, likeness, searched, span)) > THRESHOLD:
+                    candidates.append((judged, number, span))
         candidates.sort(reverse=True)
         spots: list[Spot] = []
         for likeness, number, span in candidates:
@@ -134,16 +142,32 @@ class Spotter(Lessons):
         self.scaled_at = 0
         self._rescale()
 
-    def _others(self, meaning: Meaning) -> list[Searched]:
+    def _judged(self, pattern: Pattern, likeness: float, searched: Searched, span: Span) -> float:
+        """A second opinion on a match: is it, with a little either side, more like the lessons or the near misses?
+
+        A mean template cannot tell that "y" is no "white". The lesson that had a "y" can.
+        """
+        near = [number for number in pattern.near if number in self.lessons]
+        if min(len(near), len(pattern.spans)) < 2:
+            return likeness
+        context = 2 * self.shortest // 5
+        frames = searched.frames[max(0, span[0] - context) : span[1] + context]
+        ours, theirs = (
+            sorted(self._search(each).match(frames)[0] for each in group) for group in (pattern.spans, near)
+        )
+        lead = (sum(ours[-2:]) - sum(theirs[-2:])) / 2
+        return (likeness + lead / pattern.template.contrast + ALLOWANCE) / 2
+
+    def _others(self, meaning: Meaning) -> list[int]:
         """Lessons without the meaning: the newest of each other meaning, then the next newest, and so on."""
         groups: dict[Meaning, list[int]] = {}
         for number, lesson in reversed(self.lessons.items()):
             if lesson.partners and not lesson.means(meaning):
                 groups.setdefault(lesson.partners[0].meaning, []).append(number)
         numbers = [number for number in chain(*zip_longest(*groups.values())) if number is not None]
-        return [self._search(number) for number in numbers[:OTHERS]]
+        return numbers[:OTHERS]
 
-    def _find(self, meaning: Meaning, left: list[int], others: list[Searched], old: Pattern | None) -> Pattern | None:
+    def _find(self, meaning: Meaning, left: list[int], others: list[int], old: Pattern | None) -> Pattern | None:
         """In all of these lessons, or failing that in the likelier half, since a meaning may have two patterns."""
         lengths, numbers = Lengths(self.shortest, self.longest), left[-2 * LESSONS :]
         examples = [self._search(number) for number in numbers]
@@ -151,8 +175,11 @@ class Spotter(Lessons):
         settled = old and len(old.spans) >= max(2 * FEWEST, len(numbers) - 1) and _occurrences(old, examples[-1])
         places = range(len(numbers))[-SEEDS if window is None else -1 :]
         seeds = {} if settled else {place: self.lessons[numbers[place]].anchor for place in places}
-        found = discovery.discover(examples, others, lengths, seeds, window)
-        return found and Pattern(meaning, found.template, {numbers[place]: s for place, s in found.spans.items()})
+        found = discovery.discover(examples, list(map(self._search, others)), lengths, seeds, window)
+        if found is None:
+            return None
+        spans = {numbers[place]: span for place, span in found.spans.items()}
+        return Pattern(meaning, found.template, spans, [others[place] for place in found.near])
 
     def _redundant(self, new: Pattern) -> bool:
         """Whether another meaning has this very pattern."""
@@ -178,7 +205,7 @@ class Spotter(Lessons):
         for number, pattern in list(self.patterns.items()):
             examples, others = [self._search(lesson) for lesson in pattern.spans], self._others(pattern.meaning)
             enough = min(len(examples), len(others)) >= FEWEST
-            if found := enough and discovery.tested(self._window(pattern), examples, others):
+            if found := enough and discovery.tested(self._window(pattern), examples, list(map(self._search, others))):
                 pattern.template = found.template
             else:
                 del self.patterns[number]
@@ -198,12 +225,12 @@ class Spotter(Lessons):
         return np.asarray(rows / np.sqrt(np.einsum("nd,nd->n", rows, rows) + 1e-12)[:, None])
 
 
-def _occurrences(pattern: Pattern, searched: Searched) -> list[tuple[float, Span]]:
+def _occurrences(pattern: Pattern, searched: Searched, threshold: float = THRESHOLD) -> list[tuple[float, Span]]:
     """The likeness and the span of each match that passes the threshold and overlaps no better one."""
     template = pattern.template
     totals = searched.totals(template.frames)
     scores, found = totals[-1] / len(totals), []
-    while (likeness := template.likeness(float(scores[(end := int(scores.argmax()))]))) > THRESHOLD:
+    while (likeness := template.likeness(float(scores[(end := int(scores.argmax()))]))) > threshold:
         first = int(trace(totals, end)[0])
         found.append((likeness, (first, end + 1)))
         scores[first : end + len(totals) // 2 + 1] = -np.inf
@@ -211,9 +238,8 @@ def _occurrences(pattern: Pattern, searched: Searched) -> list[tuple[float, Span
 
 
 def _same(a: Pattern, b: Pattern) -> bool:
-    """Whether two patterns lie at one place in most of the lessons that hold either."""
-    agreeing = sum(_shared(span, b.spans[lesson]) > 0.5 for lesson, span in a.spans.items() if lesson in b.spans)
-    return 2 * agreeing > min(len(a.spans), len(b.spans))
+    """Whether one revises the other: most of the lessons that hold one of them hold both."""
+    return 2 * len(a.spans.keys() & b.spans.keys()) > min(len(a.spans), len(b.spans))
 
 
 def _shared(a: Span, b: Span) -> float:

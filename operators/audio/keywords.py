@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.backends.pretrained import load_encoder
-from wordbind.data.events import Event, Finding, Notice, Pair, Revision, Segment, Taught
+from wordbind.data.events import Event, Finding, Notice, Pair, Segment, Taught
 from wordbind.data.facts import Facts
 from wordbind.display.text import counted
 from wordbind.dsl.operator import Positive, Seconds, learned, running
 from wordbind.models.audio.running_speech import FRAME, RunningSpeech
 from wordbind.models.spotting.discovery import Span
-from wordbind.models.spotting.lessons import LESSONS, WHOLE, Label, Lesson, Meaning
+from wordbind.models.spotting.lessons import CAPACITY, LESSONS, WHOLE, Label, Lesson, Meaning
 from wordbind.models.spotting.spotter import Spot
 from wordbind.operators.learners.lexicon import as_int16
 from wordbind.operators.learners.spotting import Cut, Spotting
@@ -59,7 +59,8 @@ class Keywords(Spotting[Cut]):
     encoder: str = ""
 
     digest: str = learned(str)  # of the encoder that made the lessons' frames
-    understood: int = learned(int)
+    alone: dict[str, int] = learned(dict)  # how often each meaning came with each word that was said alone
+    understood: int = learned(int)  # lessons in which a keyword was spotted
     recent: list[Heard] = running(list)
     alerted: bool = running(bool)  # whether a sentence has come
     last_end: float = running(float)  # of a keyword, since the pieces of long talk overlap
@@ -104,9 +105,7 @@ class Keywords(Spotting[Cut]):
         return ()
 
     def notice_back(self, notice: Notice) -> Iterable[Notice]:
-        if isinstance(notice, Revision):
-            self._familiar.clear()
-        elif isinstance(notice, Taught) and notice.segment and (heard := self._heard(notice.segment)):
+        if isinstance(notice, Taught) and notice.segment and (heard := self._heard(notice.segment)):
             name, partner = (Label(*each) for each in notice.lessons[0])
             self._learn(heard, notice.segment, name, {(partner.stream, heard.start): partner})
         return super().notice_back(notice)
@@ -205,19 +204,18 @@ class Keywords(Spotting[Cut]):
 
     def _has_enough(self, meaning: Meaning, part: int, name: Label | None) -> bool:
         """Whether another lesson like this one would add little."""
-        if part == WHOLE and (not name or self.urgent(meaning)):
-            return False
-        if part == WHOLE and name and (meaning, name.symbol) in self._familiar:
-            return True
-        lessons = [self.model.lessons[number] for number in self.model.lessons_of(meaning)]
-        if part == WHOLE and name:
-            if enough := sum(label.symbol == name.symbol for each in lessons for label in each.called(WHOLE)) >= ALONE:
-                self._familiar.add((meaning, name.symbol))
-            return enough
+        if part == WHOLE:
+            if not name or self.urgent(meaning):
+                return False
+            pair = f"{meaning[0]} {meaning[1]} {name.symbol}"
+            self.alone[pair] = self.alone.pop(pair, 0) + 1
+            if len(self.alone) > CAPACITY:
+                del self.alone[next(iter(self.alone))]
+            return self.alone[pair] > ALONE
         self.understood += 1
         pattern = self.model.patterns.get(part)
         explained = bool(pattern and (pattern.meaning == meaning or pattern.meaning[0] != meaning[0]))
-        return explained and len(lessons) >= LESSONS and self.understood % REFRESH > 0
+        return explained and self.understood % REFRESH > 0 and len(self.model.lessons_of(meaning)) >= LESSONS
 
     def _keep(self, heard: Heard, sentence: Segment) -> int:
         """A sentence with a pause in it comes as two utterances, and the keyword is in only one."""
@@ -233,7 +231,6 @@ class Keywords(Spotting[Cut]):
         return self.remember(Lesson(self._frames_of(sentence) if self.model.patterns else None, raw))
 
     def _list_sentences(self) -> None:
-        self._familiar: set[tuple[Meaning, int | str]] = set()  # words that have their lessons, found afresh
         self._sentences = [number for number, lesson in self.model.lessons.items() if self._is_long(lesson.raw)]
 
     def _is_piece(self, utterance: Segment) -> bool:
