@@ -8,19 +8,22 @@ from wordbind.cli.terminal import say
 
 @click.command()
 @click.argument("pipeline", default="tutor")
+@click.option("--sentences", is_flag=True, help="The tutor says each word only inside whole sentences.")
 @run_options
-def demo(pipeline: str, options: RunOptions) -> None:
+def demo(pipeline: str, sentences: bool, options: RunOptions) -> None:
     """Learn four words and four gestures from a bundled, synthetic session."""
     from wordbind.cli.recalls import Recalls
     from wordbind.cli.running import run_and_report
-    from wordbind.recordings import DEMO
+    from wordbind.recordings import DEMO, SENTENCES
     from wordbind.sources import Recording
 
     say("A synthetic session: a computer voice says greet, sweep, drink and attention while a simulated arm is guided.")
+    if sentences:
+        say('The words come only inside sentences, such as "watch me sweep once more".')
     recalls = Recalls()
     run_and_report(
         configured(pipeline, options.settings, options.modalities, options.encoder),
-        Recording(DEMO),
+        Recording(SENTENCES if sentences else DEMO),
         options,
         True,
         None,

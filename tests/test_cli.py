@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -150,6 +151,11 @@ def test_the_demo_binds_its_four_pairs(cli, pipeline):
     shown = cli("demo", pipeline)
     assert "synthetic" in shown.err
     assert "concept: 4 concepts" in shown.out
+
+
+def test_the_demo_in_sentences_obeys_its_four_requests_and_nothing_else(cli):
+    told = re.findall(r'Told "(.*)", it performs (\w+)', cli("demo", "--sentences").out)
+    assert told == [(word, word) for word in ("greet", "sweep", "drink", "attention")]
 
 
 def test_help_loads_no_heavy_library():

@@ -171,7 +171,7 @@ def test_a_session_that_cannot_begin_leaves_nothing(tmp_path):
 NEWLY_LOADED = """
 import gc, numba, numpy as np
 from wordbind.pipelines.catalogue import find
-from wordbind.recordings import DEMO
+from wordbind.recordings import DEMO, SENTENCES
 from wordbind.live.warm_up import warm_up
 from wordbind.sources import Arrays, Recording
 
@@ -183,6 +183,7 @@ for name, streams in [("words", ["audio"]), ("actions", ["joints"]), ("tutor", [
     warm_up(find(name), streams)
     before = loaded()
     find(name).run(Recording(DEMO, end=60))
+    find(name).run(Recording(SENTENCES, end=60))
     find("words").run(Arrays(audio=(np.zeros((48_000, 2)), 48_000)))
     assert before and loaded() == before, loaded() - before
 """

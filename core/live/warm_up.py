@@ -73,7 +73,8 @@ class _Synthetic(Stored):
             return
         facts = self.facts[stream]
         times = np.arange(int(self.end * facts.rate)) / facts.rate
-        kind, phase = times // LESSON_SECONDS % 2, np.clip(times % LESSON_SECONDS - 1, 0, 0.8) / 0.8
+        lengths = np.where(times < self.end - 2 * LESSON_SECONDS, 0.8, 1.4)  # the last are as long as sentences
+        kind, phase = times // LESSON_SECONDS % 2, np.clip((times % LESSON_SECONDS - 1) / lengths, 0, 1)
         phase **= 1 + times // LESSON_SECONDS / LESSONS
         swell = np.sin(np.pi * phase)[:, None] ** 2
         noise = np.random.default_rng(0).normal(0, 1e-4, (len(times), len(facts.columns)))
