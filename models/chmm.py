@@ -34,7 +34,7 @@ class CHMM:
 
     model: HMM[MultiCategorical]
     """What has been learned."""
-    context: LearningState
+    context: LearningState | None
     """What recent pairs say about the next. It matters only with the Markov link."""
     step: float
     markov: bool
@@ -71,7 +71,7 @@ class CHMM:
     def estimate(self, first: int | None = None, second: int | None = None) -> Estimate:
         """Say which concept lies behind two symbols, or one, changing nothing."""
         pair = self._pair(first, second)
-        prior = self.context.prediction if self.markov else self.model.start
+        prior = self._context().prediction if self.markov else self.model.start
         posterior = np.exp(self.model.filter([pair], FilterState(safe_log(prior))).log_posteriors[0])
         return Estimate(int(posterior.argmax()) if max(pair) != MISSING else None, posterior)
 
@@ -106,10 +106,14 @@ class CHMM:
         estimate = self.estimate(first, second)
         pairs = [self._pair(first, second)]
         if self.markov:
-            self.model.learn(pairs, step, state=self.context)
-        else:
+            self.model.learn(pairs, step, state=self._context())
+        elif step:
             self.model.learn(pairs, step, transition_step=0.0)
         return estimate
+
+    def _context(self) -> LearningState:
+        self.context = self.context or self.model.learning_state()
+        return self.context
 
     def _pair(self, first: int | None, second: int | None) -> list[int]:
         sides = zip((first, second), self.model.emission.streams, strict=True)

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple
 
 import numpy as np
 
+from wordbind.models.arrays import Floats
 from wordbind.models.hmm import (
     HMM,
     MISSING,
@@ -48,25 +49,32 @@ class CompetingHMMs(ABC, Generic[E]):
 
     def recognise(self, sequence: Observations) -> Match:
         """Name a sequence (eq. 3.13), changing nothing."""
-        sequence = self._observed(sequence)
-        if not (self.models and np.size(sequence)):
-            return Match(None, None)
-        scores = score_bank(self.models, sequence)
-        best = int(scores.argmax())
-        return Match(best if scores[best] >= self.threshold else None, float(scores[best]))
+        return self._match(self._observed(sequence))
 
     def learn(self, sequence: Observations) -> Match:
         """Name a sequence and train the winner on it, or give it a new symbol."""
         sequence = self._observed(sequence)
-        symbol, score = self.recognise(sequence)
+        symbol, score = self._match(sequence)
         if symbol is not None:
-            self.models[symbol].learn(sequence, self.step, self.passes)
+            self._train(symbol, sequence, self.passes)
         elif np.size(sequence) and len(self.models) < self.capacity:
-            model = self._first_guess(sequence)
-            model.learn(sequence, self.step, self.first_passes)
             symbol = len(self.models)
-            self.models.append(model)
+            self.models.append(self._first_guess(sequence))
+            self._train(symbol, sequence, self.first_passes)
         return Match(symbol, score)
+
+    def _match(self, sequence: Observations) -> Match:
+        if not (self.models and np.size(sequence)):
+            return Match(None, None)
+        scores = self._scores(sequence)
+        best = int(scores.argmax())
+        return Match(best if scores[best] >= self.threshold else None, float(scores[best]))
+
+    def _scores(self, sequence: Observations) -> Floats:
+        return score_bank(self.models, sequence)
+
+    def _train(self, symbol: int, sequence: Observations, passes: int) -> None:
+        self.models[symbol].learn(sequence, self.step, passes)
 
     @abstractmethod
     def _observed(self, sequence: Observations) -> Observations:

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordbind.models.arrays import Ints
+from wordbind.models.arrays import Floats, Ints
 from wordbind.models.hmm import HMM, Gaussian, Observations, from_clusters
 from wordbind.models.hmm.gaussian import present
+
+TEMPERATURE = 3.0  # a Gaussian of many coefficients is far surer of each frame than two takes of a word bear out
+CENTRING = 0.5  # all of a word's mean spectrum would take its vowel along with the microphone's colour
 
 
 def prime_phones(
@@ -36,6 +39,20 @@ def prime_phones(
     means, factors = centre + scale * model.emission.means, scale[:, None] * model.emission.factors
     model.emission = Gaussian(means, factors, diagonal, floor * float(scale.min()) ** 2)
     return model
+
+
+def weigh_phones(model: HMM[Gaussian], cepstra: Floats) -> Floats:
+    """How well each phone fits each frame of one stretch of speech: ``(frames, phones)``, in rows that sum to 1.
+
+    The stretch is first moved to the phones' own level, and part of the way to their mean spectrum.
+    """
+    if (heard := present(cepstra)).any():
+        shift = cepstra[heard].mean(axis=0) - model.emission.means.mean(axis=0)
+        shift[1:] *= CENTRING
+        cepstra = cepstra - shift
+    logs = model.emission.log_densities(cepstra) / TEMPERATURE
+    weights = np.exp(logs - logs.max(axis=1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 def label_phones(model: HMM[Gaussian], sequence: Observations) -> Ints:

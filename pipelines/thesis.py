@@ -1,4 +1,4 @@
-"""The three experiments of Niehaus's thesis, as printed. docs/equations.md lists where they must depart from it."""
+"""The three experiments of Niehaus's thesis. docs/equations.md lists where they depart from it."""
 
 from wordbind import Either, Input, Pipeline
 from wordbind.operators import (
@@ -26,7 +26,7 @@ word = (
     | EnergyGate()
     | MFCC(15, filters=30)
     | PhoneClassifier(14, name="phones")
-    | HMMClusterer(7, threshold=-1.8, step=0.001, first_passes=60, passes=20, name="word")
+    | HMMClusterer(7, name="word")
 )
 
 palm = Either(
@@ -34,13 +34,9 @@ palm = Either(
     Input("joints") | URDFKinematics(name="urdf"),
     Input("hand"),
 )
-action = (
-    palm
-    | MotionGate(rate=25, whole_pose=False)
-    | HMMClusterer(5, threshold=4.2, step=4e-5, first_passes=10, passes=5, name="action")
-)
+action = palm | MotionGate(rate=25, whole_pose=False) | HMMClusterer(5, step=4e-5, name="action")
 
-concept = (word, action) | OverlapSynchronizer(name="pairs") | CHMM(4, symbols=10, name="concept")
+concept = (word, action) | OverlapSynchronizer(name="pairs") | CHMM(name="concept")
 
 thesis_words = Pipeline(word, name="thesis-words")
 thesis_actions = Pipeline(action, name="thesis-actions")

@@ -134,12 +134,12 @@ def test_entries_are_shown_as_they_end_up_with_their_history():
 
 
 def test_the_figures_show_what_the_learners_hold():
-    made = report(thesis_grounding, LESSONS)
+    made = report(thesis_grounding.set({"concept.concepts": 4}), LESSONS)
     operators = made.result.operators
     drawn = made.figure("concept-matrices").axes[1].images[0].get_array()
     tables = 100 * operators["concept"].hmm.emission.streams[1].probabilities.T
     np.testing.assert_allclose(drawn, [*tables[:2], tables[2:].sum(axis=0)], atol=0.51)
-    assert len(made.figure("action-0").axes[0].collections) == operators["action"].states
+    assert len(made.figure("action-0").axes[0].collections) == operators["action"].gaussian[0].states
     assert max(np.ptp(line.get_ydata()) for axes in made.figure("concept-histories").axes for line in axes.lines) > 0.05
     timeline = made.figure("timeline").axes
     level, threshold = (line.get_data() for line in timeline[0].lines)

@@ -1,11 +1,14 @@
 """The synchronizer, the phone classifier and the thesis's pipelines."""
 
+import numpy as np
 import pytest
 import synthetic
 
-from wordbind import WordbindError
-from wordbind.pipelines import thesis_grounding, thesis_words
+from wordbind import Input, Pipeline, WordbindError
+from wordbind.operators import MFCC, Bandpass, EnergyGate, Framer, HMMClusterer, Mono, PhoneClassifier
+from wordbind.pipelines import thesis_actions, thesis_grounding, thesis_words
 from wordbind.sources import Arrays, Recording
+from wordbind.state.migrations import migrated
 
 
 def concepts(words, gestures, seconds, priming=0.1):
@@ -68,3 +71,36 @@ def test_it_learns_which_word_goes_with_which_action(kinds):
     heard, shown = thesis_grounding.run(alone, load=taught.model, frozen=True)["concept"].to_pylist()
     assert heard["symbol"] == shown["symbol"] is not None
     assert (heard["recalled"], shown["recalled"]) == (shown["action"], heard["word"])
+
+
+def test_small_gestures_need_no_tuning_and_a_threshold_by_hand_is_in_absolute_terms(kinds):
+    times, hand = synthetic.path([(1 + 4 * n, kind) for n, kind in enumerate(kinds)], 38)
+    small = Arrays(hand=(times, 0.2 * hand))
+    assert thesis_actions.run(small)["action"]["symbol"].to_pylist() == kinds
+    assert set(thesis_actions.set({"action.threshold": 4.2}).run(small)["action"]["symbol"].to_pylist()) == {0}
+
+
+def test_a_model_keeps_its_kind_of_threshold(session):
+    by_hand = thesis_actions.set({"action.threshold": 4.2})
+    fixed, calibrated = (each.run(Recording(session, end=9)).model for each in (by_hand, thesis_actions))
+    assert thesis_actions.run(Recording(session, end=9), load=fixed).operators["action"].threshold == 4.2
+    with pytest.raises(WordbindError, match=r"learned without a fixed action\.threshold"):
+        by_hand.run(Recording(session), load=calibrated)
+    with pytest.raises(WordbindError, match="not both"):
+        by_hand.set({"action.tolerance": 1}).run(Recording(session))
+
+
+def test_a_released_model_that_left_the_threshold_out_keeps_the_one_it_had():
+    def step(alphabet):
+        state, facts = {"categorical": [], "gaussian": []}, {"alphabet": alphabet}
+        return {"operator": "", "parameters": {"threshold": None}, "features": {}, "state": state, "facts": facts}
+
+    steps = migrated({"pipeline": "mine", "steps": {"word": step(14), "action": step(0)}}, 1)["steps"]
+    assert [each["parameters"]["threshold"] for each in steps.values()] == [-1.8, 4.2]
+
+
+def test_a_step_that_changes_the_phones_is_heeded(session):
+    phones = Input("audio") | Mono() | Framer(512) | Bandpass(100, 4000) | EnergyGate() | MFCC(15) | PhoneClassifier()
+    alike = phones.map(lambda utterance: utterance.but(features=np.zeros((30, 1), int)))
+    result = Pipeline(alike | HMMClusterer(7, name="word")).run(Recording(session))
+    assert set(result["word"]["symbol"].to_pylist()) == {0}

@@ -44,6 +44,7 @@ class Segment(Event):
         whole: False if missing data, a limit or the edge of the recording cut it short.
         alternative: Other features, which a lexicon takes if it knows them and not the first.
         finding: Set by a step that looks for known patterns inside segments.
+        evidence: Set by a step that makes symbols of the frames, and has more to say than which one won.
     """
 
     features: NDArray[Any]
@@ -51,6 +52,7 @@ class Segment(Event):
     whole: bool = True
     alternative: NDArray[Any] | None = None
     finding: Finding | None = None
+    evidence: Evidence | None = None
 
     @property
     def sentence(self) -> Segment:
@@ -78,6 +80,19 @@ class Finding:
     meaning: Symbol = None
     unrelated: tuple[str, ...] = ()
     beside: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """How well each symbol fits each frame of a segment.
+
+    Attributes:
+        symbols: The features that it came with. If a later step changes those, it no longer holds.
+        weights: Shape (frames, alphabet), in rows that sum to 1.
+    """
+
+    symbols: NDArray[Any]
+    weights: NDArray[Any]
 
 
 class Utterance(Segment):

@@ -18,6 +18,8 @@ def _from_format_1(pipeline: str, name: str, step: Plain) -> None:
         del parameters["leniency"]  # the default then, at which one untaught word in five was obeyed
     for key in [key for key in step["features"] if key.endswith(".any_scale")]:  # PathFeatures
         step["features"][key.removesuffix("any_scale") + "version"] = 1
+    if {"categorical", "gaussian"} <= state.keys() and parameters.get("threshold", 0) is None:  # an HMMClusterer
+        parameters["threshold"] = -1.8 if step["facts"]["alphabet"] else 4.2  # what None stood for
     if pipeline.startswith(("thesis-", "liu-")):  # these set their own values, and the model does not say which it kept
         step["adjusted"] = [*(f"{name}.{parameter}" for parameter in parameters), *step["features"]]
     if "memory" in (lexicon := _part(state, "model")) and "usage" in lexicon:  # a Lexicon, or a subclass

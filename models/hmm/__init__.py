@@ -9,7 +9,7 @@ from wordbind.models.hmm.baum_welch import baum_welch
 from wordbind.models.hmm.categorical import MISSING, Categorical, MultiCategorical
 from wordbind.models.hmm.emission import Emission, Observations
 from wordbind.models.hmm.gaussian import Gaussian
-from wordbind.models.hmm.initial import from_clusters, from_histograms, from_path
+from wordbind.models.hmm.initial import from_clusters, from_histograms, from_path, from_slices
 from wordbind.models.hmm.model import HMM, Filtered, FilterState
 from wordbind.models.hmm.rmle import LearningState
 
@@ -28,5 +28,6 @@ __all__ = [
     "from_clusters",
     "from_histograms",
     "from_path",
+    "from_slices",
     "score_bank",
 ]

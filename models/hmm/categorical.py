@@ -7,6 +7,7 @@ import numpy as np
 from wordbind.models.arrays import Floats, Ints
 from wordbind.models.compiled import fast_kernel
 from wordbind.models.hmm.emission import Observations
+from wordbind.models.hmm.evidence import learn_evidence
 from wordbind.models.hmm.rmle import Chain, advance, restart
 from wordbind.models.hmm.simplex import check_distributions, draw, normalise, project
 
@@ -18,7 +19,11 @@ IMPOSSIBLE = 1e-30  # a probability of zero is scored as this, so that every sco
 
 @dataclass
 class Categorical:
-    """A table of symbol probabilities (eq. 3.24). Observations are integers, ``(frames,)``."""
+    """A table of symbol probabilities (eq. 3.24).
+
+    Observations are integers ``(frames,)``, or where the symbols are uncertain, floats ``(frames, symbols)``: a weight
+    for each.
+    """
 
     probabilities: Floats
     """``P(symbol | state)``, ``(states, symbols)``."""
@@ -51,7 +56,18 @@ class Categorical:
             )
         return symbols.astype(np.int64)
 
+    def evidence(self, observations: Observations) -> Floats | None:
+        """Return the observations as checked weights, or None if they are no such thing."""
+        weights = np.asarray(observations)
+        if weights.ndim != 2 or weights.dtype.kind != "f":
+            return None
+        if weights.shape[1] != self.parameters or not ((weights >= 0).all() and (weights.sum(axis=1) > 0).all()):
+            raise ValueError(f"each frame needs {self.parameters} weights, none negative and not all zero")
+        return np.array(weights, np.float64, order="C")
+
     def log_densities(self, observations: Observations) -> Floats:
+        if (evidence := self.evidence(observations)) is not None:
+            return np.asarray(np.log(np.einsum("tk,ik->ti", evidence, np.maximum(self.probabilities, IMPOSSIBLE))))
         table = np.zeros((self.parameters + 1, self.states))  # MISSING indexes the extra row
         table[:-1] = np.log(np.maximum(self.probabilities.T, IMPOSSIBLE))
         return table[self.symbols(observations)]
@@ -61,11 +77,17 @@ class Categorical:
 
     def refit(self, observations: Observations, weights: Floats) -> None:
         counts = np.zeros((self.parameters + 1, self.states))
-        np.add.at(counts, self.symbols(observations), weights)
+        if (evidence := self.evidence(observations)) is not None:
+            counts[:-1] = np.einsum("tk,ti->ki", evidence, weights)
+        else:
+            np.add.at(counts, self.symbols(observations), weights)
         self.probabilities = normalise(counts[:-1].T, self.probabilities, self.floor)
 
     def learn(self, observations: Observations, chain: Chain, step: float, passes: int) -> None:
-        MultiCategorical([self]).learn(self.symbols(observations)[:, None], chain, step, passes)
+        if (evidence := self.evidence(observations)) is not None:
+            learn_evidence(self.probabilities.reshape(-1), float(self.floor), evidence, chain, step, passes)
+        else:
+            MultiCategorical([self]).learn(self.symbols(observations)[:, None], chain, step, passes)
 
 
 @dataclass

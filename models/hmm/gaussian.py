@@ -96,12 +96,14 @@ class Gaussian:
     def refit(self, observations: Observations, weights: Floats) -> None:
         frames = self.frames(observations)
         frames, weights = frames[present(frames)], weights[present(frames)]
-        for state in np.flatnonzero(weights.sum(axis=0) > 0):
+        states = np.flatnonzero(weights.sum(axis=0) > 0)
+        covariances = np.empty_like(self.factors[states])
+        for place, state in enumerate(states):
             shares = weights[:, state] / weights[:, state].sum()
             self.means[state] = np.einsum("t,ti->i", shares, frames)
             offsets = frames - self.means[state]
-            covariance = np.einsum("ti,tj->ij", shares[:, None] * offsets, offsets)
-            self.factors[state] = _floored_factors(covariance[None], self.floor, self.diagonal)[0]
+            covariances[place] = np.einsum("ti,tj->ij", shares[:, None] * offsets, offsets)
+        self.factors[states] = _floored_factors(covariances, self.floor, self.diagonal)
 
     def learn(self, observations: Observations, chain: Chain, step: float, passes: int) -> None:
         frames = self.frames(observations)

@@ -23,8 +23,14 @@ def from_histograms(
     observed = emission.symbols(sequence)
     # A sequence with fewer frames than states is stretched, so that no slice is empty.
     observed = np.repeat(observed, states if len(observed) < states else 1)
-    emission.refit(observed, np.eye(states)[np.arange(len(observed)) * states // max(len(observed), 1)])
-    return left_to_right(emission, stay)
+    return from_slices(emission, observed, stay)
+
+
+def from_slices(emission: E, sequence: Observations, stay: float | None = None) -> HMM[E]:
+    """Build a left-to-right model by fitting each state to an equal slice of one example, by default at its pace."""
+    states, frames = emission.states, len(np.asarray(sequence))
+    emission.refit(sequence, np.eye(states)[np.arange(frames) * states // max(frames, 1)])
+    return left_to_right(emission, max(0.5, 1 - states / frames) if stay is None else stay)
 
 
 def from_path(

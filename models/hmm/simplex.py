@@ -42,10 +42,11 @@ def normalise(counts: Floats, previous: Floats, floor: float, allowed: Floats | 
     """
     totals = counts.sum(axis=1, keepdims=True)
     rows: Floats = np.divide(counts, totals, out=np.array(previous, np.float64), where=totals > 0)
-    for row, free in zip(rows, np.ones(rows.shape, bool) if allowed is None else allowed > 0, strict=True):
-        values = row[free]
-        project(values, 0, len(values), float(floor))
-        row[free] = values
+    free = np.ones(rows.shape, bool) if allowed is None else allowed > 0
+    values, edges = rows[free], np.cumsum(free.sum(axis=1)).tolist()
+    for first, stop in zip([0, *edges], edges, strict=False):
+        project(values, first, stop, float(floor))
+    rows[free] = values
     return rows
 
 

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Iterator
 
-from wordbind.data.events import Remark, Utterance
+from wordbind.data.events import Evidence, Remark, Utterance
 from wordbind.data.facts import Facts
 from wordbind.dsl.operator import Count, Index, Operator, Positive, learned, running
 from wordbind.errors import WordbindError
 from wordbind.models.hmm import HMM, Gaussian
-from wordbind.models.phones import prime_phones
+from wordbind.models.phones import prime_phones, weigh_phones
 
 
 class PhoneClassifier(Operator[Utterance, Utterance]):
-    """Replace each frame's features by the likeliest state of one Gaussian HMM (eq. 3.26).
+    """Replace each frame's features by the likeliest state of one Gaussian HMM (eq. 3.26), and weigh the others.
 
     The HMM is primed once, by RMLE, and then stays as it is. Unless a model or `prime=` supplies it, utterances are
     held back until there is enough speech or the input ends.
@@ -55,7 +55,8 @@ class PhoneClassifier(Operator[Utterance, Utterance]):
             yield Remark(text=f"primed on {self._heard():.0f} s of speech")
         waiting, self.waiting = self.waiting, []
         for utterance in waiting:
-            yield utterance.but(features=self.hmm.label(utterance.features)[:, None])
+            phones, weights = self.hmm.label(utterance.features)[:, None], weigh_phones(self.hmm, utterance.features)
+            yield utterance.but(features=phones, evidence=Evidence(phones, weights))
 
     def summary(self) -> list[str]:
         return [f"{len(self.hmm.start)} phones" if self.hmm else "not primed"]

@@ -1,5 +1,6 @@
 """The thesis's concepts."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,30 +12,32 @@ from wordbind.dsl.learner import Weights
 from wordbind.dsl.operator import Count, Index, Positive, learned, running
 from wordbind.errors import WordbindError
 from wordbind.models import chmm
+from wordbind.models.growing_chmm import GrowingCHMM
 from wordbind.models.hmm import HMM, LearningState, MultiCategorical
 from wordbind.operators.fusion.concept_learner import ConceptLearner
 
 
 class CHMM(ConceptLearner):
-    """The cascaded HMM: a fixed number of hidden concepts, each emitting a symbol of both streams.
+    """The cascaded HMM: hidden concepts, each emitting a symbol of both streams.
 
     A pair takes one step of RMLE. A lone symbol teaches nothing, and recalls the other side's likeliest.
 
     Args:
-        concepts: Hidden states.
-        symbols: The most a side. A later symbol counts as absent.
-        step: Of RMLE. None is 0.3 / symbols.
+        concepts: Hidden states. With None there are as many as come, up to 256.
+        symbols: The most a side. A later symbol counts as absent. None is 10 if `concepts` is given, and else no limit.
+        step: Of RMLE. None is 0.3 / symbols. Where concepts are added as they come, it is the least step, or 0.05.
         markov: Also learn which concept tends to follow which.
     """
 
-    concepts: Count = 4
-    symbols: Count = 10
+    concepts: Count | None = None
+    symbols: Count | None = None
     step: Positive | None = None
     markov: bool = False
     seed: Index = 0
 
     hmm: HMM[MultiCategorical] | None = learned(lambda: None)
     taught: tuple[set[int], set[int]] = learned(lambda: (set(), set()))
+    lessons: list[float] = learned(list)
     context: LearningState | None = running(lambda: None)
     warned: bool = running(bool)
 
@@ -44,13 +47,17 @@ class CHMM(ConceptLearner):
         self.require_two_streams()
         if any(part.named for part in self.facts.parts):
             raise WordbindError("it takes integer symbols, not names")
-        fresh = chmm.CHMM.untrained(self.concepts, self.symbols, self.step, seed=self.seed)
+        self._room = self.symbols or (10 if self.concepts else math.inf)
+        fresh = (
+            chmm.CHMM.untrained(self.concepts, int(self._room), self.step, seed=self.seed)
+            if self.concepts
+            else GrowingCHMM.empty(self.step)
+        )
         self.hmm, self._step = self.hmm or fresh.model, fresh.step
         return self.facts.but(origin=self.name)
 
     def process(self, pair: Pair) -> Iterator[Concept | Remark]:
-        memory = self._memory()
-        room = memory.model.emission.streams[0].parameters
+        memory, room = self._memory(), self._room
         if not self.warned and any(isinstance(symbol, int) and symbol >= room for symbol in pair.symbols):
             self.warned = True
             yield Remark(text=f"symbols from {room} on do not fit and count as absent; raise {self.name}.symbols")
@@ -76,12 +83,14 @@ class CHMM(ConceptLearner):
             for side, (part, taught) in enumerate(zip(self.facts.parts, self.taught, strict=True)):
                 if part.origin == notice.step and notice.symbol in taught:
                     taught.remove(notice.symbol)
-                    if notice.into is not None and self._memory().merge(side, notice.symbol, notice.into):
-                        taught.add(notice.into)
+                    memory, into = self._memory(), notice.into
+                    if into is not None and into < self._room and memory.merge(side, notice.symbol, into):
+                        taught.add(into)
+                        self.context = memory.context
         return ()
 
     def entries(self) -> dict[int, int | None]:
-        return dict.fromkeys(range(self.concepts))
+        return dict.fromkeys(range(self.concepts or len(self.lessons)))
 
     def weights(self) -> Weights:
         """The observation matrices."""
@@ -90,6 +99,7 @@ class CHMM(ConceptLearner):
             (concept, side, symbol): float(share)
             for side, table in tables
             for (concept, symbol), share in np.ndenumerate(table.probabilities)
+            if self.concepts or self.lessons
         }
 
     def members(self) -> dict[int | None, dict[str, list[Symbol]]]:
@@ -107,4 +117,6 @@ class CHMM(ConceptLearner):
 
     def _memory(self) -> chmm.CHMM:
         assert self.hmm
-        return chmm.CHMM(self.hmm, self.context or self.hmm.learning_state(), self._step, self.markov)
+        if self.concepts:
+            return chmm.CHMM(self.hmm, self.context, self._step, self.markov)
+        return GrowingCHMM(self.hmm, self.context, self._step, self.markov, self.lessons)

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from wordbind.models.chmm import CHMM
+from wordbind.models.growing_chmm import GrowingCHMM
 
 ACTIONS = [2, 0, 3, 1]
 
@@ -62,3 +63,30 @@ def test_only_the_markov_link_learns_what_comes_next():
             memory.learn(word, ACTIONS[word])
     assert linked.estimate().posterior[linked.estimate(first=0).concept] > 0.7
     assert unlinked.estimate().posterior == pytest.approx([0.25] * 4)
+
+
+@pytest.mark.parametrize("markov", [False, True])
+def test_it_grows_to_thirty_concepts_though_one_word_in_ten_is_wrong(markov):
+    rng, memory = np.random.default_rng(0), GrowingCHMM.empty(markov=markov)
+    for kind in rng.permutation(np.repeat(range(30), 8)):
+        memory.learn(rng.integers(30) if rng.random() < 0.1 else kind, 100 - kind)
+    assert sum(memory.recall(first=kind) == 100 - kind for kind in range(30)) >= 29
+    assert sum(memory.estimate(first=k).concept == memory.estimate(second=100 - k).concept for k in range(30)) >= 29
+    for side in memory.model.emission.streams:
+        assert side.probabilities.sum(axis=1) == pytest.approx(1)
+
+
+def test_a_first_lesson_with_the_wrong_word_does_not_join_two_concepts_for_good():
+    memory = GrowingCHMM.empty()
+    for pair in [(0, 0), (0, 1), *[(1, 1), (0, 0)] * 4]:
+        memory.learn(*pair)
+    assert [memory.recall(first=word) for word in (0, 1)] == [memory.recall(second=act) for act in (0, 1)] == [0, 1]
+
+
+def test_a_growing_chmm_learns_what_comes_next_and_follows_a_merge():
+    memory = GrowingCHMM.empty(markov=True)
+    for word in [0, 1, 2, 3] * 30:
+        memory.learn(word, ACTIONS[word])
+    assert memory.estimate().posterior[0] > 0.5
+    assert memory.merge(0, 1, into=50)
+    assert memory.recall(second=ACTIONS[1]) == 50

@@ -104,6 +104,25 @@ def test_a_bank_scores_as_its_models_do(make_model, rng, sizes, frames):
     assert_allclose(score_bank(models, observations), [model.score(observations) for model in models], rtol=1e-12)
 
 
+@pytest.mark.parametrize("sizes", [[4] * 3, [2, 3]])
+def test_a_bank_can_count_only_the_paths_that_reach_the_last_state(make_model, rng, sizes):
+    models, (observations, _) = [make_model(states) for states in sizes], make_model().sample(11, rng)
+    peers = [in_hmmlearn(model, observations) for model in models]
+    expected = [peer.score(data) + max(np.log(peer.predict_proba(data)[-1, -1]), -20) for peer, data in peers]
+    assert_allclose(11 * score_bank(models, observations, to_the_end=True), expected, rtol=1e-9)
+
+
+def test_evidence_is_a_weighted_sum_over_all_spellings(rng):
+    model = HMM([0.3, 0.7], [[0.8, 0.2], [0.4, 0.6]], Categorical(rng.dirichlet(np.ones(3), 2)))
+    evidence = rng.dirichlet(np.ones(3), 4)
+    total = sum(evidence[range(4), each].prod() * np.exp(model.log_likelihood(each)) for each in np.ndindex(3, 3, 3, 3))
+    assert model.log_likelihood(evidence) == pytest.approx(np.log(total))
+    assert 4 * score_bank([model], evidence) == pytest.approx(np.log(total))
+    for wrong in (evidence[:, :2], -evidence, 0 * evidence, np.nan * evidence):
+        with pytest.raises(ValueError, match="3 weights"):
+            model.score(wrong)
+
+
 def test_a_missing_symbol_is_summed_over(rng):
     sides = [Categorical(rng.dirichlet(np.ones(3), 2)) for _ in range(2)]
     model = HMM([0.3, 0.7], [[0.8, 0.2], [0.4, 0.6]], MultiCategorical(sides))

@@ -59,6 +59,15 @@ def test_small_steps_add_up_to_the_gradient_of_the_likelihood(make_model, rng):
     assert_allclose((parameters(model) - before) / 1e-9, expected, rtol=1e-4, atol=1e-4)
 
 
+def test_evidence_is_learned_along_the_gradient_too(rng):
+    model = HMM([0.3, 0.7], [[0.8, 0.2], [0.4, 0.6]], Categorical(rng.dirichlet(np.full(5, 4), 2), floor=1e-9))
+    evidence = rng.dirichlet(np.ones(5), 25)
+    groups = finite_differences(model, lambda: model.log_likelihood(evidence))
+    expected, before = np.concatenate([slopes - slopes.mean() for slopes, _ in groups]), parameters(model)
+    model.learn(evidence, step=1e-9)
+    assert_allclose((parameters(model) - before) / 1e-9, expected, rtol=1e-4, atol=1e-4)
+
+
 def test_the_sensitivity_is_the_derivative_of_the_filter(make_model, rng):
     model = make_model()
     observations = gappy_sample(model, 12, rng)
