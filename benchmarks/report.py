@@ -2,10 +2,10 @@
 
 import argparse
 import os
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +29,11 @@ def an_hour(path: Path) -> Path:
     return record(hour, path).path
 
 
+def cpu_seconds() -> float:
+    """Of the processes that have ended so far."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recording", nargs="?", type=Path)
@@ -37,13 +42,13 @@ def main() -> None:
         for pipeline in ("grounding", "thesis-grounding"):
             seconds = []
             for _ in range(2):
-                began = time.perf_counter()
+                began = cpu_seconds()
                 command = [sys.executable, "-m", "wordbind", "report", pipeline, recording, "--out", page]
                 subprocess.run(
                     command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"OMP_NUM_THREADS": "1"}
                 )
-                seconds.append(time.perf_counter() - began)
-            print(f"{pipeline}: {min(seconds):.1f} s, the better of two, and {page.stat().st_size / 1e6:.1f} MB")
+                seconds.append(cpu_seconds() - began)
+            print(f"{pipeline}: {min(seconds):.1f} s of CPU, the better of two, and {page.stat().st_size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

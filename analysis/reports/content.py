@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain
 from typing import Any
+
+from numpy.typing import NDArray
 
 from wordbind.analysis.reports import media
 from wordbind.analysis.reports.entries import Entry
 from wordbind.analysis.reports.findings import Findings, Lane
 from wordbind.analysis.reports.takes import Take
+from wordbind.data.facts import Facts
 from wordbind.display.text import called
 
-SOUND = {"problems": 800.0, "others": 400.0}  # seconds in a page. Each takes 5 ms to encode, and 7 kB
-DRAWN = 4000  # takes in a page that have curves
+ROOM = 14e6  # characters of sounds and curves in a page
+FIRST = 3  # takes of each entry that come before the mistakes
 
 
 class Content:
@@ -26,16 +29,17 @@ class Content:
 
     def __init__(self, findings: Findings) -> None:
         self._findings, self._entries = findings, list(findings.entries.values())
-        problems = _with_parts(take for review in findings.reviews for take in review.problems)
-        typical = filter(None, chain(*zip_longest(*(entry.takes for entry in self._entries))))
-        on_cards = _with_parts(chain(typical, *(entry.in_sentences for entry in self._entries)))
-        others = chain(on_cards, _with_parts(chain(*findings.takes.values())))
-        self._urgent = dict.fromkeys(problems)
-        self._takes = list(self._urgent | dict.fromkeys(others))  # the most wanted first
+        wanted = [
+            chain(*(entry.takes[:FIRST] + entry.in_sentences for entry in self._entries)),
+            chain(*(review.problems for review in findings.reviews)),
+            chain(*(entry.takes for entry in self._entries)),
+            chain(*findings.takes.values()),
+        ]
+        self._takes = list(dict.fromkeys(chain(*map(_with_parts, wanted))))  # the most wanted first
         self.place: dict[Take | Entry, int] = {each: place for place, each in enumerate(self._takes)}
         self.place |= {each: place for place, each in enumerate(self._entries)}
         self._groups: dict[str, dict[str, Any]] = {}
-        self._sound_left, self._drawn, self.left_out = dict(SOUND), 0, 0
+        self._room, self.left_out = ROOM, 0
         self.data = {
             "start": findings.start,
             "end": findings.end,
@@ -72,25 +76,23 @@ class Content:
             return {}
         facts, raw = take.signal.facts, raw.reshape(len(raw), -1)
         seconds = len(raw) / (facts.rate or 1) if take.start is None or take.end is None else take.end - take.start
-        if take.signal.audible:
-            sound = {"seconds": round(seconds, 3), "outline": media.outline(raw, facts.rate)}
-            share = "problems" if take in self._urgent else "others"
-            if self._sound_left[share] <= 0:
-                self.left_out += 1
-                return sound
-            self._sound_left[share] -= seconds
-            return sound | {"sound": media.playable(raw, facts.rate)}
-        if self._drawn >= DRAWN:
+        known: dict[str, Any] = {"seconds": round(seconds, 3)}
+        known |= {"outline": media.outline(raw, facts.rate)} if take.signal.audible else {}
+        if self._room <= 0:
             self.left_out += 1
-            return {}
-        self._drawn += 1
+            return known
+        signal = {"sound": media.playable(raw, facts.rate)} if take.signal.audible else self._curves(take, raw, facts)
+        self._room -= len(str(signal))
+        return known | signal
+
+    def _curves(self, take: Take, raw: NDArray[Any], facts: Facts) -> dict[str, Any]:
         groups = media.drawn_groups(facts, raw.shape[1])
         self._groups.setdefault(take.stream, {}).update(
             (group.name, {"columns": group.columns[: media.CURVES], "units": group.units, "width": len(group.columns)})
             for group, _ in groups
         )
         curves = {group.name: rows for group, place in groups if (rows := media.curves(raw[:, place]).tolist())}
-        return {"seconds": round(seconds, 3), "curves": curves} if curves else {}
+        return {"curves": curves} if curves else {}
 
     def _entry(self, entry: Entry) -> dict[str, Any]:
         return {

@@ -169,8 +169,9 @@ def _tell_histories(observer: RunObserver, entries: dict[Key, Entry]) -> None:
 def _paint(entries: list[Entry]) -> None:
     """A concept and its members share a colour. Beside concepts, what is in none stays grey."""
     concepts, colours = [entry for entry in entries if entry.members], map(_colour, count())
-    for entry in concepts or entries:
-        entry.colour = GREY if entry.concept else next(colours)
+    taught: dict[Symbol, str] = defaultdict(colours.__next__)  # a command and the push that teaches it have one symbol
+    for entry in (each for each in concepts or entries if not each.concept):
+        entry.colour = taught[entry.symbol] if isinstance(entry.symbol, str) else next(colours)
     for concept in reversed(concepts):  # a concept may itself be a member of a later one
         for member in concept.members:
             member.colour = (member.concept or concept).colour

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from wordbind.analysis.reports.trace import Trace
 from wordbind.data.facts import Facts, Group, numbered
 from wordbind.models.arrays import Floats
+from wordbind.models.signal.resampling import resample
 
-MP3_RATES = (8_000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000)
+RATE, BITS = 16_000, 9  # of speech in a page: 7 kB a second
 BARS_A_SECOND, FEWEST_BARS = 24, 20  # of a sound's outline
 ROWS = 48  # of a curve
 CURVES, PROFILE = 16, 64  # the most columns that are drawn over time, and the points of a wider signal's profile
@@ -23,17 +24,14 @@ def data_url(kind: str, content: bytes) -> str:
 
 
 def playable(sound: NDArray[Any], rate: float) -> str:
-    """Mono at a comfortable level, as MP3, which every browser plays."""
-    mono = np.nan_to_num(sound).mean(axis=1, dtype=float)
-    if rate not in MP3_RATES:
-        from scipy.signal import resample_poly  # which takes a second to import
-
-        mono, rate = resample_poly(mono, 24_000, round(rate)), 24_000
+    """Mono at a comfortable level, as FLAC of few bits, which is ten times as quick to encode as MP3 of that size."""
+    mono = np.nan_to_num(sound).mean(axis=1, dtype=np.float32, keepdims=True)
+    mono = mono if rate == RATE else resample(mono, round(rate), RATE)
+    steps = np.rint(mono * 0.7 * 2 ** (BITS - 1) / (np.abs(mono).max(initial=0) or 1))
     with TemporaryFile() as file:  # writing to memory goes through callbacks, which would swallow a Ctrl-C
-        level = 0.7 / (np.abs(mono).max(initial=0) or 1)
-        soundfile.write(file.fileno(), level * mono, round(rate), format="MP3", closefd=False)
+        soundfile.write(file.fileno(), steps.astype(np.int16) << (16 - BITS), RATE, format="FLAC", closefd=False)
         file.seek(0)
-        return data_url("audio/mpeg", file.read())
+        return data_url("audio/flac", file.read())
 
 
 def outline(sound: NDArray[Any], rate: float) -> str:

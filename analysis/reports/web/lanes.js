@@ -54,7 +54,7 @@ function paintSpans(context, lane, x, chosen) {
     context.fillStyle = wide ? d3.interpolateRgb(span.colour, "white")(0.5) : span.colour;
     context.fillRect(...box(span));
     const left = Math.max(0, x(span.start)), next = x(spans[place + 1]?.start ?? last);
-    const right = Math.min(width, next, wide ? x(span.end) : 0);
+    const right = Math.min(width, next, box(span)[2] > 4 ? x(span.end) + 30 : 0); // into the gap, never over a neighbour
     context.fillStyle = INK;
     context.fillText(fitted(context, span.text, right - left - 3), left + 2, lane.top + EVENTS / 2 + 1);
   });
@@ -82,9 +82,9 @@ function paintLanes(x, chosen) {
 
 function paintOverview(whole, x) {
   const context = cleared(byId("overview"), 20), [left, right] = x.domain().map(whole);
-  context.fillStyle = "#9db9e2";
-  context.fillRect(Math.min(left, whole.range()[1] - 4), 0, Math.max(4, right - left), 20);
   for (const take of takes) if (take.problem) paintMark(context, whole(take.start), 5);
+  context.fillStyle = "#1a56a870";
+  context.fillRect(Math.min(left, whole.range()[1] - 6), 0, Math.max(6, right - left), 20);
 }
 
 /** The take whose event lies at a point of the canvas, give or take a fingertip. */
