@@ -24,7 +24,7 @@ def main() -> None:
         page = Path(scratch, "report.html")
         report(grounding, Recording(DEMO), load=repair.model).save(page)
         flags = [*FLAGS.split(), f"--user-data-dir={scratch}/profile", *["--no-sandbox"] * (os.geteuid() == 0)]
-        view = ["--hide-scrollbars", "--window-size=1280,1000", f"--screenshot={PICTURE}"]
+        view = ["--hide-scrollbars", "--window-size=1280,600", f"--screenshot={PICTURE}"]
         subprocess.run(["chromium", *flags, *view, page], check=True, capture_output=True)
 
 

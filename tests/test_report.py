@@ -15,7 +15,7 @@ from wordbind import Input, Learner, Model, Operator, Pipeline, Segment, Signal,
 from wordbind.analysis import Repair, report
 from wordbind.data.events import Revision
 from wordbind.operators import Concepts, Lexicon, MotionGate, OverlapSynchronizer
-from wordbind.pipelines import grounding, thesis_grounding, words
+from wordbind.pipelines import actions, grounding, thesis_grounding, words
 from wordbind.pipelines.standard import movements, utterances
 from wordbind.recordings import SENTENCES
 from wordbind.sources import Arrays, Recording
@@ -107,6 +107,16 @@ def test_a_word_is_shown_inside_its_sentence():
     assert made.html.count(" in-sentence>") >= 4
     assert any(entry["takes"] and not entry["splittable"] for entry in data["entries"])
     assert made.evaluation.recalls["concept"].asked == 8  # a lesson whose word is not yet known is no question
+
+
+def test_an_arm_that_is_known_only_by_its_joints_is_drawn_as_curves():
+    times, hand = synthetic.path([(1.5, 0)], 6)
+    joints = dict(zip(("lift", "swing"), synthetic.angles(hand).T, strict=False))
+    made = report(actions, Arrays(joints=(times, joints), units={"joints": "deg"}))
+    data = content(made)
+    assert data["groups"]["action"]["joints"]["columns"] == ["lift", "swing"]
+    assert np.ptp(data["takes"][0]["curves"]["joints"], axis=0) == pytest.approx([36, 24], rel=0.1)
+    assert made.figure("action-0").axes[0].get_ylabel() == "joints in deg"
 
 
 class Fickle(Operator[Segment, Token], Learner):
