@@ -39,7 +39,8 @@ class Facts:
         missing: For an input of a join that is absent from this run, the streams that it lacks.
         groups: The columns again, in their order, by what they measure.
         encoder: Where features come from a pretrained encoder, the hash of its weights.
-        dimensions: The most independent features that the first group is worth. If set, a lexicon weighs the groups.
+        dimensions: How many independent features the columns are worth. With groups, the most that the first is
+            worth; a lexicon then weighs the groups.
         kind: For an input, what it carries, if its name does not say: "sound", "joints", "hand", "touch" or "signal".
     """
 

@@ -91,7 +91,8 @@ def check_fit(saved: Learned, operator: Operator[Any, Any], pipeline: Dataflow) 
         then, now = getattr(saved.facts, fact), getattr(operator.facts, fact)
         if fact == "columns" and saved.facts.encoder != operator.facts.encoder:
             continue
-        if fact == "columns" and saved.facts.dimensions and operator.facts.dimensions:  # further groups may come and go
+        weighed = all(facts.dimensions and facts.groups for facts in (saved.facts, operator.facts))
+        if fact == "columns" and weighed:  # further groups may come and go
             then, now = (facts.groups[0].columns for facts in (saved.facts, operator.facts))
         if then and now and (_geometry(then) != _geometry(now) if fact == "hardware" else then != now):
             raise WordbindError(f"the model's '{operator.name}' was learned on input with {fact} {then}, not {now}")

@@ -1,5 +1,7 @@
 """Features of a spoken word that change little with who says it."""
 
+from typing import Any
+
 import numpy as np
 
 from wordbind.models.arrays import Floats, Singles
@@ -8,35 +10,40 @@ from wordbind.models.audio.whisper import Whisper
 from wordbind.models.signal.filters import centred
 from wordbind.models.signal.pacing import FRAMES, pace
 
-WIDTH = 256  # columns into which the encoder's are summed, which keeps distances and saves time
+DIMENSIONS = 60.0  # independent features that its columns are worth
+SHARES = 0.6, 0.5, 1.0  # of the last three layers
 WORD, QUIET = 150, 60  # rows of 10 ms: up to the first, sound is followed by the second of its own background
 CENTRING = 0.7  # of each column's mean over the word, which tells more of the voice than of the word
 
 
 class EncodedVoice:
-    """Two layers of an encoder, for a word with a little of the room either side.
+    """Three layers of an encoder, for a word with a little of the room either side.
 
-    The later layer knows speech sounds, and the earlier one finer detail, which parts words that are nearly the same.
-    Each gets half of the variance.
+    The later ones know speech sounds, and the first finer detail, which parts words that are nearly the same. They are
+    added up, which keeps distances almost as well as setting them side by side.
     """
 
     def __init__(self, encoder: Whisper) -> None:
         self.encoder = encoder
 
     def __call__(self, samples: Singles) -> Floats:
-        """Shape `(samples,)` at 16 kHz to `(FRAMES, WIDTH)`."""
+        """Shape `(samples,)` at 16 kHz to `(FRAMES, encoder.width)`."""
         spectra = self.encoder.spectra(samples)
         ranked, weights = np.sort(spectra, axis=0), _audible(spectra)
         if len(spectra) < WORD:  # the encoder has never heard sound end so soon
             spectra = np.vstack([spectra, np.tile(ranked[len(spectra) // 8], (QUIET, 1))])
-        early, late = (
-            pace(rows[: len(weights)].astype(float), weights, FRAMES) for rows in self.encoder.encode(spectra)
-        )
-        early, late = (frames - CENTRING * frames.mean(axis=0) for frames in (early, late))
+        layers = [
+            pace(rows[: len(weights)].astype(float), weights, FRAMES) for rows in self.encoder.encode(spectra)[-3:]
+        ]
+        early, middle, late = (frames - CENTRING * frames.mean(axis=0) for frames in layers)
         spread = early.std(axis=0)
         early /= spread + np.median(spread) / 2 + 1e-6  # a few of its columns are far louder than the rest
-        both = np.hstack([frames / np.sqrt(frames.var(axis=0).sum() + 1e-6) for frames in (late, early)])
-        return np.asarray(np.pad(both, ((0, 0), (0, -both.shape[1] % WIDTH))).reshape(FRAMES, -1, WIDTH).sum(axis=1))
+        middle[:, ::2] *= -1  # or it would only repeat its neighbours
+        return _unit(sum(share * _unit(each) for share, each in zip(SHARES, (early, middle, late), strict=True)))
+
+
+def _unit(frames: Any) -> Floats:
+    return np.asarray(frames / np.sqrt(frames.var(axis=0).sum() + 1e-6))
 
 
 def _audible(spectra: Singles) -> Floats:

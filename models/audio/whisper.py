@@ -13,6 +13,7 @@ from wordbind.models.audio.spectra import FilterBank, frames_of
 RATE = 16_000  # samples a second
 WINDOW, HOP = 400, 160  # samples
 FRAME_RATE = RATE / HOP / 2
+LAYERS = 0.7  # the share of the layers after which sounds are told apart best, and voices least
 HEAD = 64  # features to an attention head, in every size of the model
 PEAK = 1.0  # log10 of the mel power that the loudest moment is brought to, which is usual in what it was trained on
 DEPTH = 8.0  # decades under the peak at which the spectrum is cut off
@@ -25,21 +26,21 @@ class Whisper:
 
     Args:
         weights: By their names in the published checkpoints, less "model.encoder.".
-        share: Of the layers, to run. The last ones tell words apart less well, and the first ones tell voices apart.
 
     Attributes:
         width: Features to a row.
         digest: The SHA-256 of the weights, in hexadecimal.
     """
 
-    def __init__(self, weights: Mapping[str, Singles], share: float = 0.7) -> None:
+    def __init__(self, weights: Mapping[str, Singles]) -> None:
         self.weights = {name: np.ascontiguousarray(weights[name], np.float32) for name in sorted(weights)}
         self.width, bands, _ = self.weights["conv1.weight"].shape
         layers = [f"layers.{number}." for number in range(sum(name.endswith("fc1.weight") for name in weights))]
-        self.layers = layers[: round(share * len(layers))]
+        self.depth = round(LAYERS * len(layers))
+        self.layers = layers[: self.depth + 1]
         # A layer's rows are given as whatever comes next would read them.
         self.readers = [*(layer + "self_attn_layer_norm" for layer in layers[1:]), "layer_norm"]
-        self._latest: tuple[bytes, list[Singles]] = b"", []
+        self._latest: tuple[bytes, Singles] = b"", np.empty(0, np.float32)
         self.bank = FilterBank(np.hanning(WINDOW + 1)[:-1], _mel_filters(bands))
         self.threads = ThreadpoolController()
         digest = hashlib.sha256()
@@ -52,20 +53,21 @@ class Whisper:
 
         Gain has no effect. Sound beyond the model's 30 s is encoded in equal pieces.
         """
-        return self.encode(self.spectra(samples))[-1]
+        rows: Singles = self.encode(self.spectra(samples))[self.depth - 1].copy()
+        return rows
 
-    def encode(self, spectra: Singles) -> list[Singles]:
-        """An earlier layer's rows and the last one's, from what `spectra` gives.
+    def encode(self, spectra: Singles) -> Singles:
+        """The rows of each layer, up to the one after `depth`, from what `spectra` gives.
 
-        The latest result is kept, since several steps may ask for one utterance.
+        The latest result is kept, since several steps may ask for one utterance. So do not change it.
         """
         if (latest := self._latest)[0] != spectra.tobytes():
             with self.threads.limit(limits=1, user_api="blas"):  # their number would change the last bits
                 rows = _gelu(self._convolved(_gelu(self._convolved(spectra, "conv1", 1)), "conv2", 2))
                 pieces = np.array_split(rows, math.ceil(len(rows) / len(self.weights["embed_positions.weight"])))
                 layers = np.concatenate([self._transformed(piece) for piece in pieces], axis=1)
-            latest = self._latest = spectra.tobytes(), [layers[(2 * len(layers) - 1) // 3], layers[-1]]
-        return [rows.copy() for rows in latest[1]]
+            latest = self._latest = spectra.tobytes(), layers
+        return latest[1]
 
     def spectra(self, samples: Singles) -> Singles:
         """The log-mel rows that the model takes, one each 10 ms."""

@@ -91,6 +91,18 @@ def best_match(tally: Tally, group: int, norms: Norms) -> tuple[int, float]:
 
 
 @kernel
+def recognition(tally: Tally, guest: int, norms: Norms) -> tuple[int, float]:
+    """As `best_match`, for a single take that may be answered with "not known"."""
+    group, found = best_match(tally, guest, norms)
+    if group == NONE:
+        return group, found
+    if tally.sizes[group] > 1:
+        found += norms.criteria.novice / (tally.sizes[group] - 1) ** 2
+    closer = _background(tally, guest, group, norms.criteria) - _mean(tally, guest, group)
+    return group, max(found, (closer - norms.criteria.enough) / max(norms.contrast, 1.0))
+
+
+@kernel
 def _mean(tally: Tally, a: int, b: int) -> float:
     return float(tally.sums[a, b, DISTANCE] / (tally.sizes[a] * (tally.sizes[b] - (a == b))))
 

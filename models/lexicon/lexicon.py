@@ -80,12 +80,12 @@ class Lexicon:
     def __post_init__(self) -> None:
         self.judge_by(Criteria())
 
-    def judge_by(self, criteria: Criteria) -> None:
-        self._criteria = criteria.packed()
+    def judge_by(self, criteria: Criteria, across_voices: bool = False) -> None:
+        self._criteria = criteria.packed(across_voices)
 
     def recognise(self, features: Floats, leniency: float = 0.0, alternative: Floats | None = None) -> Answer:
         """Name features of shape `(frames, d)`, or give None, and change nothing. Leniency is added to the margin."""
-        *_, group, margin = self._match(as_frames(features), alternative, NONE, self.norms(learning=False))
+        *_, group, margin = self._match(as_frames(features), alternative, NONE, self.norms(False), False)
         margin += leniency
         return Answer(self.symbols[group] if margin > 0 else None, _confidence(margin))
 
@@ -106,7 +106,7 @@ class Lexicon:
         frames = as_frames(features)
         changes = self._calibrate(frames) if self.next_take >= self.next_calibration else []
         label, norms = self._label(name), self.norms(learning=True)
-        frames, distances, group, margin = self._match(frames, alternative, label, norms)
+        frames, distances, group, margin = self._match(frames, alternative, label, norms, True)
         if margin <= 0 and self.full():
             return Answer(None, _confidence(margin), None, tuple(changes))
         number, self.next_take = self.next_take, self.next_take + 1
@@ -251,13 +251,13 @@ class Lexicon:
         return norms_of(self.memory.tally, self._criteria, learning, self.echoes / (self.next_take + 2))
 
     def _match(
-        self, frames: Singles, alternative: Floats | None, label: int, norms: Norms
+        self, frames: Singles, alternative: Floats | None, label: int, norms: Norms, learning: bool
     ) -> tuple[Singles, Singles, int, float]:
         """The frames that are used, their distances, the group that suits them best, and the margin."""
         distances = self.memory.distances(frames)
-        group, margin = best_home(self.memory.tally, distances, label, norms)
+        group, margin = best_home(self.memory.tally, distances, label, norms, learning)
         if margin <= 0 and alternative is not None:
-            other = self._match(as_frames(alternative), None, label, norms)
+            other = self._match(as_frames(alternative), None, label, norms, learning)
             if other[-1] > 0:
                 return other
         return frames, distances, group, margin

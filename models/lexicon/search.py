@@ -6,14 +6,15 @@ import numpy as np
 
 from wordbind.models.arrays import Floats, Ints, Singles
 from wordbind.models.compiled import kernel, mean
-from wordbind.models.lexicon.evidence import Norms, best_match, margin
+from wordbind.models.lexicon.evidence import Norms, best_match, margin, recognition
 from wordbind.models.lexicon.tally import NONE, Tally, free_group, move, with_guest
 
 
 @kernel
-def best_home(tally: Tally, distances: Singles, label: int, norms: Norms) -> tuple[int, float]:
+def best_home(tally: Tally, distances: Singles, label: int, norms: Norms, learning: bool) -> tuple[int, float]:
     """The group that a new take with these distances suits best, and the margin."""
-    return best_match(*with_guest(tally, distances, label), norms)
+    tally, guest = with_guest(tally, distances, label)
+    return best_match(tally, guest, norms) if learning else recognition(tally, guest, norms)
 
 
 def best_split(tally: Tally, group: int, norms: Norms) -> Ints:

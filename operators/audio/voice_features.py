@@ -46,7 +46,7 @@ class VoiceFeatures(Operator[Utterance, Utterance]):
         from wordbind.backends.pretrained import load_encoder
 
         encoder = load_encoder(self.encoder)  # first, since it knows what to say if the extra is missing
-        from wordbind.models.audio.encoded_voice import WIDTH, EncodedVoice
+        from wordbind.models.audio.encoded_voice import DIMENSIONS, EncodedVoice
         from wordbind.models.audio.whisper import RATE
 
         if self.facts.source.rate != RATE:
@@ -54,4 +54,5 @@ class VoiceFeatures(Operator[Utterance, Utterance]):
         if self.pitch:
             raise WordbindError("pitch cannot be added to an encoder's features")
         self.voice = EncodedVoice(encoder)
-        return self.facts.but(rate=0.0, columns=numbered("e", WIDTH), encoder=encoder.digest)
+        columns = numbered("e", encoder.width)
+        return self.facts.but(rate=0.0, columns=columns, dimensions=DIMENSIONS, encoder=encoder.digest)

@@ -31,7 +31,7 @@ from wordbind.dsl.learner import Exemplar, Learner
 from wordbind.dsl.operator import Count, learned, running
 from wordbind.errors import WordbindError
 from wordbind.models import lexicon
-from wordbind.models.lexicon.calibration import Calibrator, MetricChoice
+from wordbind.models.lexicon.calibration import Calibration, Calibrator, MetricChoice
 from wordbind.models.lexicon.criteria import Criteria
 from wordbind.models.lexicon.warping import as_frames
 from wordbind.models.lexicon.weighing import rearranged, weighed
@@ -76,7 +76,7 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
             raise WordbindError("it takes continuous features, not phone symbols")
         if not (callable(self.metric) or self.metric in ("auto", "warping", "mean")):
             raise WordbindError(f"metric must be auto, warping, mean or a function, not {self.metric!r}")
-        self.model.judge_by(self)
+        self.model.judge_by(self, across_voices=bool(self.facts.encoder))
         self.model.memory.measure_by(self.metric, self._calibrator())
         if not self.frozen:
             self.model.takes, self.model.capacity, self.model.patience = self.takes, self.capacity, self.patience
@@ -222,9 +222,11 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
         self.outdated = lacking != self.lacking
         if not self.frozen:
             self.widths, self.lacking = widths, lacking
-        if self.facts.dimensions and self.metric in ("auto", "warping"):
+        if self.metric not in ("auto", "warping"):
+            return None
+        if self.facts.dimensions and widths:
             return partial(weighed, widths=widths, dimensions=self.facts.dimensions, lacking=lacking)
-        return None
+        return as_stated(self.facts)
 
     def _rearranged(self, segment: Segment) -> Segment:
         both = (segment.features, segment.alternative)
@@ -237,6 +239,11 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
 
 def _take(number: int, features: NDArray[Any], raw: NDArray[Any] | None, symbol: int) -> lexicon.Take:
     return lexicon.Take(number, as_frames(features), raw, symbol, paired=True)
+
+
+def as_stated(facts: Facts) -> Calibrator | None:
+    """Features that say how many of them are independent need no estimate."""
+    return (lambda _: Calibration(dimensions=facts.dimensions)) if facts.dimensions else None
 
 
 def listed(entries: Mapping[int, int | None]) -> str:

@@ -12,7 +12,7 @@ from wordbind.display.text import counted
 from wordbind.dsl.operator import Count, learned, running
 from wordbind.models import vocabulary
 from wordbind.models.lexicon import Entry
-from wordbind.operators.learners.lexicon import compact, no_room
+from wordbind.operators.learners.lexicon import as_stated, compact, no_room
 from wordbind.operators.pupil import Pupil
 
 SURE = 0.9  # the least confidence in a keyword that is obeyed
@@ -42,7 +42,10 @@ class Vocabulary(Pupil):
     def open(self) -> Facts:
         if not self.frozen:
             self.model.lexicon.capacity = self.capacity
-        return super().open()
+        facts = super().open()
+        if (features := self.facts.parts[0]).encoder:
+            self.model.lexicon.memory.measure_by("auto", as_stated(features))
+        return facts
 
     def answer(self, segment: Segment) -> tuple[int | None, float]:
         if not segment.finding or segment.finding.pattern is None:

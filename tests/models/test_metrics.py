@@ -106,3 +106,16 @@ def test_criteria_reach_the_test():
     rng, lexicon = np.random.default_rng(0), Lexicon()
     lexicon.judge_by(Criteria(tolerance=2))
     assert {lexicon.learn(curve(kind, rng)).symbol for kind in KINDS} == {0}
+
+
+def test_recognition_asks_less_of_an_entry_of_two_takes_and_of_another_voice():
+    def confidence(takes, noise, across_voices=False, **criteria):
+        rng, lexicon = np.random.default_rng(0), Lexicon()
+        lexicon.judge_by(Criteria(**criteria), across_voices)
+        for kind in [0, 1, 2] * takes:
+            lexicon.learn(curve(kind, rng))
+        return lexicon.recognise(curve(0, rng) + noise * curve(8, rng)).confidence
+
+    assert confidence(2, 0.6) > confidence(2, 0.6, novice=0) + 0.05
+    assert confidence(8, 0.6) == pytest.approx(confidence(8, 0.6, novice=0), abs=0.01)
+    assert confidence(8, 0.7) < 0.5 < confidence(8, 0.7, across_voices=True)
