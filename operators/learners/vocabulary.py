@@ -12,7 +12,7 @@ from wordbind.display.text import counted
 from wordbind.dsl.operator import Count, learned, running
 from wordbind.models import vocabulary
 from wordbind.models.lexicon import Entry
-from wordbind.operators.learners.lexicon import as_stated, compact, no_room
+from wordbind.operators.learners.lexicon import as_int16, as_stated, compact, no_room
 from wordbind.operators.pupil import Pupil
 
 SURE = 0.9  # the least confidence in a keyword that is obeyed
@@ -58,7 +58,7 @@ class Vocabulary(Pupil):
     def learn(self, segment: Segment, label: int) -> list[Taught]:
         finding, keywords, take = segment.finding, self.model.keywords, None
         if not finding:
-            take = self.model.learn(segment.features, label, compact(segment))
+            take = self.model.learn(segment.features, label, self._kept(segment))
         elif finding.pattern is not None and not finding.beside:
             keywords[finding.pattern] = [label, *keywords.get(finding.pattern, [])][:VOTES]
         lesson = Occurrence(self.name, label, take), Occurrence(self.facts.parts[1].origin, self.meanings[label])
@@ -119,6 +119,10 @@ class Vocabulary(Pupil):
     def _keywords(self, meaning: int | str) -> list[list[int]]:
         label = self.meanings.index(meaning)
         return [labels for labels in self.model.keywords.values() if labels and vocabulary.vote(labels)[0] == label]
+
+    def _kept(self, segment: Segment) -> NDArray[Any]:
+        """A segment that waited in a snapshot no longer shows by its class that it is sound."""
+        return as_int16(segment.raw) if self.facts.parts[0].kind == "sound" else compact(segment)
 
     def _words(self, meaning: int | str) -> list[Entry]:
         label = str(self.meanings.index(meaning))
