@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -156,7 +157,7 @@ def test_a_movement_is_enlarged_turned_played_and_compared(page, browser):
     page.until(lambda: not page.one("#dialog").is_displayed())
 
 
-def test_the_commands_make_the_repairs_that_were_asked_for(page, path, downloads):
+def test_the_commands_make_the_repairs_that_were_asked_for(page, path, downloads, request):
     def ask(entry, verb, *, text=None, choice=None, takes=slice(0)):
         page.click("article [data-open]", entry)
         if text is not None:
@@ -190,6 +191,9 @@ def test_the_commands_make_the_repairs_that_were_asked_for(page, path, downloads
     page.until(lambda: script.exists() and script.read_text().endswith(page.text("#commands") + "\n"))
 
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for earlier in path.parent.glob("page.model*"):  # from the other browser
+        earlier.unlink()
+    request.addfinalizer(partial(path.write_bytes, path.read_bytes()))  # the first command makes the page again
     subprocess.run(["sh", script.rename(downloads / "done.txt")], cwd=downloads, env=environment, check=True)
     expected = Repair(path.with_suffix(".model.1"))  # as the run left it
     expected.unlink("action", a[2], "word", w[2]).name("word", w[0], NAME)
