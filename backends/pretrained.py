@@ -43,6 +43,8 @@ def _fetched(name: str) -> Path:
         return Path(cached)
     logging.getLogger("wordbind").info(f"downloading {PUBLISHED[name]} from Hugging Face, once")
     try:
+        # Unlike the download, this does not try again for half a minute where there is no network.
+        hub.get_hf_file_metadata(hub.hf_hub_url(PUBLISHED[name], WEIGHTS))
         return Path(hub.hf_hub_download(PUBLISHED[name], WEIGHTS))
     except Exception as error:  # the hub passes on the errors of whichever HTTP library it uses
         cause = type(error.__cause__ or error).__name__

@@ -157,7 +157,7 @@ def configured(
     if modalities and split_reference(reference)[0]:
         raise WordbindError("only grounding and tutor take a --modality; in your own pipeline, add it to the join")
     pipeline = find("+".join([reference, *modalities]))
-    return (pipeline if encoder is None else _with_encoder(pipeline, encoder)).set(assignments(settings))
+    return (_with_encoder(pipeline, encoder) if encoder else pipeline).set(assignments(settings))
 
 
 def _with_encoder(pipeline: Pipeline, encoder: str) -> Pipeline:

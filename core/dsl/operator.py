@@ -147,7 +147,8 @@ class Operator(_Declared, Generic[In, Out]):
         return []
 
     def parameters(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self) if each.init and each.name != "name"}
+        ordered = sorted(fields(self), key=lambda each: each.kw_only is True)  # as the constructor takes them
+        return {each.name: getattr(self, each.name) for each in ordered if each.init and each.name != "name"}
 
     def settings(self) -> dict[str, Any]:
         """The parameters that can be written down and set by name, as JSON would give them back."""

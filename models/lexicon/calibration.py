@@ -98,7 +98,17 @@ def _dimensions(changes: Singles) -> float | None:
     estimate = round(DIRECTIONS * values.sum() ** 2 / np.sum(values**2))
     if len(changes) > 1 and (rank := _rank(values)) and rank == _rank(_eigenvalues(changes[: len(changes) // 2])):
         return float(max(rank, FEWEST))
-    return float(max(estimate, FEWEST)) if width > REDUNDANT * estimate else None
+    if (distinct := _distinct(changes)) > REDUNDANT * estimate:
+        return float(max(estimate, FEWEST))
+    return float(max(distinct, FEWEST)) if 2 * distinct <= width else None
+
+
+def _distinct(changes: Singles) -> int:
+    """The number of columns that are no multiple of another, which even one take shows."""
+    columns = changes[:2].reshape(-1, changes.shape[2]).astype(np.float64)
+    along = np.einsum("t,td->d", np.sin(np.arange(len(columns)) ** 2), columns)  # any direction without a pattern
+    cosines = np.abs(along) / np.sqrt(np.einsum("td,td->d", columns, columns) + 1e-300)
+    return 1 + int(np.count_nonzero(np.diff(np.sort(cosines)) > 1e-6))
 
 
 def _eigenvalues(changes: Singles) -> Floats:

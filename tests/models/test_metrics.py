@@ -71,6 +71,13 @@ def test_correlated_columns_do_not_blur_the_kinds(noise):
     assert_learns(lambda kind, rng: curve(kind, rng) @ mixing + rng.normal(0, noise, (50, 400)), Lexicon())
 
 
+@pytest.mark.parametrize("copies", [2, 16])
+def test_copies_of_the_columns_change_no_answer(copies):
+    rng, plain, copied = np.random.default_rng(0), Lexicon(), Lexicon()
+    for take in (curve(kind, rng) for kind in KINDS):
+        assert copied.learn(np.tile(take, copies)).confidence == pytest.approx(plain.learn(take).confidence, abs=1e-3)
+
+
 @pytest.mark.parametrize(
     "features", [{}, {"jitter": 0, "rows": 1}, {"jitter": 1}, {"offset": 50}, {"rows": 4}, {"width": 384}], ids=str
 )
