@@ -97,12 +97,7 @@ class Gaussian:
         frames = self.frames(observations)
         frames, weights = frames[present(frames)], weights[present(frames)]
         states = np.flatnonzero(weights.sum(axis=0) > 0)
-        covariances = np.empty_like(self.factors[states])
-        for place, state in enumerate(states):
-            shares = weights[:, state] / weights[:, state].sum()
-            self.means[state] = np.einsum("t,ti->i", shares, frames)
-            offsets = frames - self.means[state]
-            covariances[place] = np.einsum("ti,tj->ij", shares[:, None] * offsets, offsets)
+        self.means[states], covariances = _moments(frames, np.array(weights.T[states], np.float64, order="C"))
         self.factors[states] = _floored_factors(covariances, self.floor, self.diagonal)
 
     def learn(self, observations: Observations, chain: Chain, step: float, passes: int) -> None:
@@ -113,6 +108,23 @@ class Gaussian:
 def present(frames: Floats) -> NDArray[np.bool_]:
     """Return which frames are not missing."""
     return np.asarray((np.abs(frames) < LARGEST).all(axis=1))
+
+
+@fast_kernel
+def _moments(frames: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The mean and the covariance under each row of weights ``(states, frames)``."""
+    size = frames.shape[1]
+    means, covariances = np.zeros((len(weights), size)), np.zeros((len(weights), size, size))
+    for state in range(len(weights)):
+        shares, mean = weights[state] / weights[state].sum(), means[state]
+        for t in np.flatnonzero(shares):
+            for i in range(size):
+                mean[i] += shares[t] * frames[t, i]
+        for t in np.flatnonzero(shares):
+            for i in range(size):
+                for j in range(size):
+                    covariances[state, i, j] += shares[t] * (frames[t, i] - mean[i]) * (frames[t, j] - mean[j])
+    return means, covariances
 
 
 def _floored_factors(covariances: Floats, floor: float, diagonal: bool) -> Floats:
