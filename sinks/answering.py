@@ -27,6 +27,7 @@ class Answering(Sink):
     """
 
     kind: type[Segment]
+    tell: Callable[[str], object]
 
     def answer(self, symbol: int | str) -> None:
         raise NotImplementedError
@@ -55,8 +56,11 @@ class Answering(Sink):
     def write(self, stream: str, item: Item) -> None:
         if not (isinstance(item, Reply) and item.lexicon == self.step and item.symbol is not None):
             return
-        late = self.live and (self.live.stopping.is_set() or self.live.reached - item.decided > STALE)
-        if not late and item.symbol in self.learner.entries() and self.learner.exemplars(item.symbol):
+        if self.live and self.live.stopping.is_set():
+            return
+        if self.live and (late := self.live.reached - item.decided) > STALE:
+            self.tell(f"not answering with {self.step} {item.symbol}: the pipeline is {late:.1f} s behind")
+        elif item.symbol in self.learner.entries() and self.learner.exemplars(item.symbol):
             self.answer(item.symbol)
 
     def advance(self, until: float) -> None:

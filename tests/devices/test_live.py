@@ -67,6 +67,7 @@ def test_sigterm_flushes_the_word_under_way_and_saves(pulse, start, tmp_path):
 
 @pytest.mark.parametrize("seconds", np.random.default_rng(0).uniform(0.5, 4, 5).round(2))
 def test_a_killed_session_opens_and_has_lost_little(pulse, arm, start, cli, tmp_path, seconds):
+    rig.guide([0], np.full((1, 7), 20.0))  # the first rows of a board that is all zeros are left out
     session = start("live", "grounding", "--arm", ARM, "--record", "r")
     voice = rig.speak(synthetic.sound([(0.6, 0), (2, 1)], 3)[: int(seconds * rig.RATE)])
     time.sleep(seconds)
@@ -110,11 +111,26 @@ def test_a_device_that_dies_is_a_gap_and_comes_back(pulse, arm, start, cli, tmp_
     time.sleep(1)
     assert session.end(signal.SIGINT) == 0
     assert not any(noise in session.err for noise in ("ALSA", "|yarp", "Expression"))
-    assert marks(tmp_path / "r") == [("lost", victim), ("gap", victim)]
+    assert [mark for mark in marks(tmp_path / "r") if mark[0] != "zeros"] == [("lost", victim), ("gap", victim)]
     assert np.isfinite(
         rig.whole(Recording(tmp_path / "r", start=Recording(tmp_path / "r").end - 0.5), victim).values
     ).any()
     assert cli("replay", "grounding", tmp_path / "r", "--json").out == session.out
+
+
+def test_a_demonstration_marked_by_enter_is_one_action_whatever_its_pauses(arm, start, cli, tmp_path):
+    times, hand = synthetic.path([(0, 0), (4, 1)], 6)
+    angles = synthetic.angles(hand)
+    rig.guide([0], angles[:1])
+    session = start("live", "actions", "--arm", ARM, "--episodes", "key", "--record", "r", "--json")
+    time.sleep(1)
+    session.press("\r")
+    rig.guide(times, angles)
+    session.press("\r")
+    (action,) = eventually(lambda: session.events("action"))
+    assert action["symbol"] == 0 and action["end"] - action["start"] > 5
+    assert session.end(signal.SIGINT) == 0
+    assert "the same" in cli("verify", tmp_path / "r").out
 
 
 def test_a_muted_and_a_clipping_microphone_are_pointed_out(pulse, start):

@@ -111,7 +111,7 @@ def test_limits_come_from_the_board(taught, names, tmp_path):
 
 def test_no_start_from_outside_the_region_that_was_shown(taught, board):
     rig.guide([0], [REST + np.array([-40, 60, 0, 0, 0, 0, 0])])
-    assert "bring it to rest" in say(taught)
+    assert "from wherever it was shown" in say(taught)
     assert not board.sent
 
 
