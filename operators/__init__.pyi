@@ -20,6 +20,7 @@ from .learners.lexicon import Lexicon as Lexicon
 from .learners.lvq import LVQ as LVQ
 from .learners.vocabulary import Vocabulary as Vocabulary
 from .motion.episode_gate import EpisodeGate as EpisodeGate
+from .motion.gestures import Gestures as Gestures
 from .motion.joint_space import JointSpace as JointSpace
 from .motion.kinematics import ICubKinematics as ICubKinematics
 from .motion.kinematics import URDFKinematics as URDFKinematics

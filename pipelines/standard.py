@@ -1,6 +1,8 @@
 """The best pipelines that we can make."""
 
-from wordbind import Concept, Either, Feedback, Input, Pipeline, Segment, Stream
+from functools import partial
+
+from wordbind import Concept, Either, Feedback, Input, Movement, Pipeline, Segment, Stream
 from wordbind.operators import (
     Bandpass,
     ClickFilter,
@@ -8,6 +10,7 @@ from wordbind.operators import (
     EnergyGate,
     EpisodeGate,
     Framer,
+    Gestures,
     ICubKinematics,
     JointSpace,
     Keywords,
@@ -43,11 +46,16 @@ palm = Either(
     Input("hand"),
     Input("joints") | JointSpace(),
 )
-shown = Either(
-    (palm, Input("episodes")) | EpisodeGate(),
-    palm | MotionGate(slowest=0.004, hangover=0.3, hesitation=1.75),
-)
-movements = (shown, marks) | NotOwn(name="not_own_movement") | PathFeatures()
+episodes = (palm, Input("episodes")) | EpisodeGate()
+gate = partial(MotionGate, slowest=0.004, hangover=0.3, hesitation=1.75)
+
+
+def described(shown: Stream[Movement]) -> Stream[Movement]:
+    """The features of each episode, or where there are none, of these movements."""
+    return (Either(episodes, shown), marks) | NotOwn(name="not_own_movement") | PathFeatures()
+
+
+movements = described(palm | gate())
 
 push = Input("touch", optional=True) | TouchGate(name="push")
 
@@ -61,7 +69,8 @@ def concepts(**modalities: Stream[Segment]) -> Stream[Concept]:
     """Bind whichever of speech, movement and touch there are, and these further segments, each under its name."""
     meaning = Feedback(Concept)
     word = ((utterances, meaning) | Keywords(), meaning) | Lexicon(name="word")
-    action = (movements, meaning) | Lexicon(name="action")
+    tutors = (palm | gate(overlap=0.1), marks) | NotOwn(name="not_own_lesson")
+    action = (described((tutors, meaning, palm) | Gestures()), meaning) | Lexicon(name="action")
     further = [(segments, meaning) | Lexicon(name=name) for name, segments in modalities.items()]
     tokens = (word.if_present(), action.if_present(), push, *(each.if_present(once_learned=True) for each in further))
     concept = tokens | OverlapSynchronizer(name="pairs") | Concepts(name="concept")

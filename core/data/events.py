@@ -71,6 +71,7 @@ class Finding:
         meaning: The symbol of another stream by which it was found.
         unrelated: The streams that it has come with, and has shown to have nothing to do with.
         beside: The other findings in the same segment.
+        nameless: It is what lies between or inside patterns, and must get no symbol.
     """
 
     pattern: int | None = None
@@ -80,6 +81,7 @@ class Finding:
     meaning: Symbol = None
     unrelated: tuple[str, ...] = ()
     beside: tuple[Finding, ...] = ()
+    nameless: bool = False
 
 
 @dataclass(frozen=True, eq=False)

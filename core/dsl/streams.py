@@ -70,7 +70,9 @@ class Step(Stream[T]):
         *taken, given = operator.signature()
         label = type(operator).__name__ + (f" '{operator.name}'" if operator.name else "")
         if len(sources) > len(taken) and not operator.takes_many:
-            raise WordbindError(f"{label} takes {('one input', 'two inputs')[len(taken) - 1]}, not {len(sources)}")
+            raise WordbindError(
+                f"{label} takes {('one input', 'two inputs', 'three inputs')[len(taken) - 1]}, not {len(sources)}"
+            )
         if operator.takes_many and len(sources) < 2:
             raise WordbindError(f"{label} takes two or more inputs, as in (a, b) | {type(operator).__name__}()")
         for source, wanted in zip(sources, taken * len(sources), strict=False):

@@ -44,7 +44,8 @@ class Responder(Operator[Concept, Reply]):
         for token in filter(None, (concept.tokens[place] for place in self.movement)):
             self.waiting = [reply for reply in self.waiting if self._turn(reply) <= token.start]
             self.moved = max(self.moved, token.end)
-        self.waiting += self._answer(concept)
+        if concept.end >= self.moved:  # or the tutor has gone on already
+            self.waiting += self._answer(concept)
         return ()
 
     def due(self) -> float:

@@ -87,6 +87,8 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
             segment = self._rearranged(segment)
         if segment.finding and segment.finding.pattern is not None:
             answer = self._found(segment, segment.finding.pattern, segment.finding)
+        elif segment.finding and segment.finding.nameless:
+            answer = lexicon.Answer(None, 0.0)
         elif self.frozen or segment.finding or not segment.whole:
             answer = self.model.recognise(segment.features, self.leniency, segment.alternative)
         else:

@@ -127,13 +127,13 @@ class Spotting(Join[Cut, Event, Cut]):
     def due(self) -> float:
         return self.next_review
 
-    def wake(self) -> Iterator[Located]:
+    def wake(self) -> Iterator[Cut | Notice]:
         waiting = list(filter(self.urgent, self.stale))
         self.next_review = self.now + PACE if waiting[1:] else math.inf
         for meaning in waiting[:1]:
             yield from self.review(meaning)
 
-    def flush(self) -> Iterator[Located]:
+    def flush(self) -> Iterator[Cut | Notice]:
         while self.next_review < math.inf:
             yield from self.wake()
 

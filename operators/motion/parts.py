@@ -8,13 +8,17 @@ from wordbind.data.events import Movement
 from wordbind.data.facts import Facts
 from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats
-from wordbind.models.motion.pose import Part
+from wordbind.models.motion.pose import Part, axes
 
 ARM = 0.3  # metres that the hand moves when a joint turns by a radian
 WRIST = 0.04  # the same for a turn of the hand itself. It is short, since a hand that is held still wobbles
 FINGERS = 0.1  # the same for closing the gripper fully
 NARROWEST_GRIPPER = 0.04  # the range of a small gripper that is read in metres
 RADIANS = {"rad": 1.0, "deg": math.pi / 180}
+
+# The most metres that a radian, and a gripper's unit, count as. The lexicon lowers them to suit the tutor.
+METRES = {"orientation": 0.45, "gripper": 2.0}
+PACE = 0.5  # of their weight in the gate that those two have in telling pauses and the approach
 
 
 def parts_of(facts: Facts, whole_pose: bool = True) -> list[Part]:
@@ -47,3 +51,13 @@ def movement_of(rows: Floats, parts: list[Part], start: float, end: float, whole
         return None
     raw, whole = rows.take(known, axis=0), whole and bool(known[-1] - known[0] < len(known))
     return Movement(start=start, end=end, decided=end, features=raw[:, parts[0].columns].copy(), raw=raw, whole=whole)
+
+
+def coordinates(raw: Floats, part: Part) -> tuple[Floats, float]:
+    """A part's coordinates, and the factor by which its speed counts towards the movement's."""
+    values, metres = raw[:, part.columns], METRES.get(part.name, 1.0)
+    if part.name == "orientation":
+        return axes(values) * metres, PACE * part.metres / 2 / metres
+    if part.name == "gripper":
+        return values * metres, PACE * part.metres / max(1.0, np.abs(values).max()) / metres
+    return values, part.metres

@@ -11,18 +11,14 @@ from wordbind.dsl.operator import Operator
 from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats
 from wordbind.models.motion.approach import approach
-from wordbind.models.motion.pose import Part, axes
+from wordbind.models.motion.pose import Part
 from wordbind.models.motion.strokes import Style, standardised, strokes
 from wordbind.models.signal.filters import centred, gaussian
-from wordbind.operators.motion.parts import parts_of
+from wordbind.operators.motion.parts import coordinates, parts_of
 
 SMOOTHING = 0.04  # seconds
 DIMENSIONS = 9.0  # the independent features that a frame is worth to a lexicon, however many its columns
 STYLES = {1: Style(heading=1.5, creep=0.0, haste=0.25, outset=0.0), 2: Style()}
-
-# The most metres that a radian, and a gripper's unit, count as. The lexicon lowers them to suit the tutor.
-METRES = {"orientation": 0.45, "gripper": 2.0}
-PACE = 0.5  # of their weight in the gate that those two have in telling pauses and the approach
 
 
 class PathFeatures(Operator[Movement, Movement]):
@@ -59,7 +55,7 @@ class PathFeatures(Operator[Movement, Movement]):
         return facts.but(dimensions=DIMENSIONS if self.version > 1 else None)
 
     def process(self, movement: Movement) -> Iterator[Movement]:
-        paths, factors = zip(*(_path(movement.raw, part) for part in self.parts), strict=True)
+        paths, factors = zip(*(coordinates(movement.raw, part) for part in self.parts), strict=True)
         path, shares = np.concatenate(paths, axis=1), np.array(factors)
         velocity, first, likely = centred(path, self.taps), 0, False
         if self.version > 1:
@@ -79,13 +75,3 @@ class PathFeatures(Operator[Movement, Movement]):
         fixed = {"position": POSITION.columns, "orientation": numbered("axis", 6)}
         names = fixed.get(part.name) or self.facts.source.columns[part.columns]
         return Group(part.name, (*names, *(f"d{name}" for name in names)))
-
-
-def _path(raw: Floats, part: Part) -> tuple[Floats, float]:
-    """A part's coordinates, and the factor by which its speed counts towards the movement's."""
-    values, metres = raw[:, part.columns], METRES.get(part.name, 1.0)
-    if part.name == "orientation":
-        return axes(values) * metres, PACE * part.metres / 2 / metres
-    if part.name == "gripper":
-        return values * metres, PACE * part.metres / max(1.0, np.abs(values).max()) / metres
-    return values, part.metres
