@@ -41,7 +41,7 @@ class Vocabulary:
     >>> rise, arch = np.hstack([time, time**2]), np.hstack([time, np.sin(3 * time)])
     >>> vocabulary = Vocabulary()
     >>> for path, label in [(rise, 0), (arch, 0), (1.02 * arch, 1)]:
-    ...     vocabulary.learn(path, label)
+    ...     _ = vocabulary.learn(path, label)
     >>> [vocabulary.recognise(path)[0] for path in (rise, arch, arch[::-1])]
     [0, 1, None]
     """

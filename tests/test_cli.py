@@ -205,4 +205,4 @@ def test_a_size_that_the_model_has_settled_cannot_be_set(cli, session, tmp_path)
     replay = ["replay", "thesis-grounding", session, "--end", 5]
     cli(*replay, "--save", model := tmp_path / "model")
     assert cli(*replay, "--load", model, "--set", "phones.phones=9").refused("phones.phones=14, not 9")
-    assert cli(*replay, "--load", model, "--set", "concept.concepts=9").refused("concept.concepts=4, not 9")
+    assert cli(*replay, "--load", model, "--set", "concept.concepts=9").refused("concept.concepts=None, not 9")

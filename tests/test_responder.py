@@ -11,11 +11,11 @@ from wordbind.sources import Arrays
 TIMES = {"start": 0, "end": 1, "decided": 1}
 
 
-def responder(*kinds):
+def replies(kinds, concept):
     made = Responder()
     made.facts = Facts(parts=tuple(Facts(origin=kind, kind=kind) for kind in kinds))
     made.open()
-    return made
+    return [*made.process(concept), *made.flush()]
 
 
 @pytest.mark.parametrize("kinds", [("sound", "hand"), ("joints", "sound")])
@@ -23,13 +23,13 @@ def responder(*kinds):
 def test_a_word_must_be_surer_than_a_movement_whichever_comes_first(kinds, spoken, confidence, count):
     side = "first" if (kinds[0] == "sound") == spoken else "second"
     alone = Pair(**TIMES, **{side: Token(**TIMES, symbol=0, confidence=confidence)})
-    assert len(list(responder(*kinds).process(Concept.joining(alone, 0, 0.9 * confidence, recalled=0)))) == count
+    assert len(replies(kinds, Concept.joining(alone, 0, 0.9 * confidence, recalled=0))) == count
 
 
 @pytest.mark.parametrize(("word", "answers"), [(4, ["sound"]), (None, [])])
 def test_a_touch_alone_never_moves_the_arm(word, answers):
     touch = Concept(**TIMES, others=(Token(**TIMES, symbol="pad"),), symbol=0, recalled=2, partners=(word, 2, None))
-    assert [reply.lexicon for reply in responder("sound", "hand", "touch").process(touch)] == answers
+    assert [reply.lexicon for reply in replies(("sound", "hand", "touch"), touch)] == answers
 
 
 def swapped_lessons(kinds, swap, seed):
