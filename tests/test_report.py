@@ -86,6 +86,14 @@ def test_each_mistake_is_listed_with_its_sound_even_where_no_gate_opened():
     assert len(heard(wrong[1])) == synthetic.RATE
 
 
+def test_a_movement_too_small_for_the_gate_can_still_be_seen():
+    times, hand = synthetic.path([(1.5, 0), (5.5, 0)], 9)
+    hand[500:] = synthetic.REST + 0.02 * (hand[500:] - synthetic.REST)
+    made = report(actions, Arrays(hand=(times, hand)), labelled(*"aa"))
+    (missed,) = (take for take in content(made)["takes"] if "problem" in take)
+    assert 0.002 < np.ptp(missed["curves"]["position"], axis=0).max() < 0.005
+
+
 def test_without_labels_a_slip_of_the_tongue_is_in_doubt():
     starts, kinds = 1.5 + 4 * np.arange(9), [0, 1] * 4
     sound = synthetic.sound(zip(starts + 0.5, [*kinds, 1], strict=True), 38)

@@ -13,14 +13,14 @@ from wordbind.analysis.reports.mistakes import Review, against_labels, in_doubt,
 from wordbind.analysis.reports.observer import RunObserver
 from wordbind.analysis.reports.takes import Signal, Take
 from wordbind.analysis.reports.trace import Trace
-from wordbind.data.blocks import Sound
+from wordbind.data.blocks import Block, Sound
 from wordbind.data.events import Concept, Event, Notice, Symbol, Token
 from wordbind.data.facts import Facts
 from wordbind.dsl.learner import Weights
 from wordbind.runtime.source import Cutter, Stored
 from wordbind.sinks.console import describe
 
-LONGEST = 20.0  # seconds of sound that are kept of a label which was missed
+LONGEST = 20.0  # seconds that are kept of a label which was missed
 
 
 class Span(NamedTuple):
@@ -60,7 +60,8 @@ class Findings:
         self.entries = final_entries(observer, self.result.model, self.symbolic)
         self.reviews = list(self._reviews())
         self.silent = not any(len(self.result[name]) for name in observer.run.operators if name in observer.ports)
-        self._hear_missed(source)
+        for stream in filter(self.missed, self.symbolic):
+            self._read_missed(stream, source)
 
     def title(self, stream: str, symbol: Symbol) -> str:
         return title(self.result, stream, symbol)
@@ -119,20 +120,20 @@ class Findings:
             spans.append(Span(take.start or 0, take.end or 0, text, self.colour(take.stream, take.symbol), take))
         return sorted(spans, key=lambda span: span.start)
 
-    def _hear_missed(self, source: Stored) -> None:
-        """No segment was cut for these, so their sound comes from the source."""
-        graph = self.pipeline.graph
-        for stream in self.symbolic:
-            root = graph.root(graph.steps[stream])
-            name = getattr(root, "name", "")
-            if root.kind is Sound and name in source.facts and (missed := self.missed(stream)):
-                cutter = Cutter(name, source.facts[name], partial(next, iter(source.read(name)), None), self.start)
-                reached = self.start
-                for take in missed:
-                    while reached < (take.start or 0):
-                        cutter.take(reached := min(reached + LONGEST, take.start or 0))
-                    (sound,) = cutter.take(reached := max(reached, min(take.end or 0, reached + LONGEST)))
-                    take.signal = Signal(sound.values.copy().view, source.facts[name], audible=True)
+    def _read_missed(self, stream: str, source: Stored) -> None:
+        """No segment was cut for these, so their signal comes from the stream's first input."""
+        run, node = self.observer.run, stream
+        while run.edges[node]:
+            node = run.edges[node][0].source
+        name, reached = run.wanted[run.inputs.index(node)], self.start
+        if not issubclass(run.ports[node].kind, Block):
+            return
+        cutter = Cutter(name, source.facts[name], partial(next, iter(source.read(name)), None), self.start)
+        for take in self.missed(stream):
+            while reached < (take.start or 0):
+                cutter.take(reached := min(reached + LONGEST, take.start or 0))
+            (block,) = cutter.take(reached := max(reached, min(take.end or 0, reached + LONGEST)))
+            take.signal = Signal(block.values.copy().view, source.facts[name], audible=isinstance(block, Sound))
 
 
 def probabilities(weights: Weights) -> Weights:

@@ -19,7 +19,7 @@ const dialog = (() => {
     const bands = (group) => (how.current ?? shown.at(-1)).curves[group][0].length;
     const band = Math.max(24, Math.min(140, (height || 360) / d3.sum(groups, bands)));
     d3.select("#curves").selectAll("svg").data(groups).join("svg").attr("role", "img").attr("aria-label", (group) => `${group} over each take`)
-      .each(function (group) { drawCurves(d3.select(this), shown, group, byId("curves").clientWidth, band * bands(group), how); });
+      .each(function (group) { drawCurves(d3.select(this), shown, group, byId("curves").clientWidth, band * bands(group), { ...how, ranges: true }); });
   }
 
   function turn(across, down) {

@@ -64,10 +64,10 @@ function drawSpace(svg, shown, width, height, { current, compared, progress, bar
 }
 
 /** One group of columns over each take's length, a band for each column. Many columns are one curve, across them. */
-function drawCurves(svg, shown, group, width, height, { current, compared, progress, bare } = {}) {
+function drawCurves(svg, shown, group, width, height, { current, compared, progress, bare, ranges } = {}) {
   shown = shown.filter((take) => take.curves?.[group]);
   const { columns, units, width: size } = data.groups[shown[0].stream][group], count = shown[0].curves[group][0].length;
-  const names = count < size ? [`mean of each of ${size} columns`] : columns;
+  const names = count < size ? [`${size} columns, averaged over time`] : columns;
   const extents = d3.range(count).map((column) => d3.extent(shown.flatMap((take) => take.curves[group].map((row) => row[column]))));
   const span = Math.max(d3.max(extents, ([low, high]) => high - low), group === "orientation" ? 0.3 : 1e-9); // the same for each
   const band = height / count, labelled = !bare && band > 12;
@@ -77,7 +77,7 @@ function drawCurves(svg, shown, group, width, height, { current, compared, progr
     const points = (rows) => rows.map((row, place) => [(width * place) / (rows.length - 1), y(row[column])]);
     strokes(svg, shown, { current, compared }).attr("d", (take) => line(points(take.curves[group])));
     if (!labelled) return;
-    const range = count < size ? "" : `, ${+low.toPrecision(3)} to ${+high.toPrecision(3)} ${units}`;
+    const range = count < size || !ranges ? "" : `, ${+low.toPrecision(3)} to ${+high.toPrecision(3)} ${units}`;
     svg.append("path").attr("class", "rule").attr("d", `M0 ${band * (column + 1)}H${width}`);
     svg.append("text").attr("x", 2).attr("y", band * column + 10).text(names[column] + range);
   });
