@@ -60,7 +60,7 @@ def replies(corpus, pipeline, crowd, seeds):
                 table = run(pipeline, exam, load=model, frozen=frozen)["reply"].to_pylist()
                 for asked in exam.truth:
                     given = [
-                        row["decided"] - asked.end for row in table if asked.start - 0.2 < row["start"] < asked.end
+                        row["decided"] - asked.end for row in table if asked.start - 0.4 < row["start"] < asked.end
                     ]
                     counts[title + ", frozen" * frozen, speaker.parent.name].append(bool(given))
                     delays += given

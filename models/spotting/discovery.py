@@ -11,8 +11,8 @@ from wordbind.models.arrays import Floats, Singles
 from wordbind.models.spotting.matching import Searched
 
 FEWEST = 3  # occurrences that make a pattern, and others that it is contrasted with
-RENT = 0.16  # contrast that each frame must bring to be in the window
-UNEVEN = 1.5  # standard deviations of the occurrences' scores that count against it: an edge must be in them all
+RENT = 0.11  # contrast that each frame must bring to be in the window
+UNEVEN = 2.0  # standard deviations of the occurrences' scores that count against it: an edge must be in them all
 SHARES = (1.0, 0.75, 0.45)  # of the examples in which a pattern is sought: a tutor slips, and uses synonyms
 RIVALS = 24  # others that a search looks at
 NEAR = 16  # others that are kept in mind as near misses
@@ -171,7 +171,7 @@ def _best(hits: Singles, misses: Singles, lengths: Lengths, anchor: int = 0) -> 
     """Among windows whose scores are `(examples, starts, lengths)`, the one with most merit."""
     stride = lengths.stride
     first, length = stride * np.arange(hits.shape[1])[:, None], stride * np.arange(1, hits.shape[2] + 1)
-    merit: Floats = hits.mean(axis=0) - UNEVEN * hits.std(axis=0) - misses.mean(axis=0) - misses.std(axis=0)
+    merit: Floats = hits.mean(axis=0) - UNEVEN * hits.std(axis=0) - misses.mean(axis=0) - misses.std(axis=0) / 2
     merit = merit - RENT * length
     merit[np.isnan(merit) | (length < lengths.shortest) | (first + length <= anchor)] = -np.inf
     row, column = np.unravel_index(merit.argmax(), merit.shape)

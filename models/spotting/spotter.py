@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from typing import NamedTuple
@@ -21,6 +22,7 @@ SETTLED = 64  # lessons after which the features' scale stays as it is
 STEADY = 0.8  # the share of its lessons in which a pattern has one partner, if it names that stream too
 WORTH_A_LOOK = 0.15  # the likeness of a match that gets a second opinion
 ALLOWANCE = 0.1  # since the nearest of many misses is nearer than one of them would be
+CAUTION = 0.12  # likeness more for a pattern that has never been met inside anything
 SHARPNESS = 14.0  # log odds of being right for each unit of likeness
 
 
@@ -111,12 +113,16 @@ class Spotter(Lessons):
             elif not self._redundant(pattern):
                 self.patterns[self.next_pattern], self.next_pattern = pattern, self.next_pattern + 1
 
-    def spot(self, frames: Singles) -> list[Spot]:
-        """Every occurrence of the patterns in frames `(n, d)`, in order. Of two that overlap, the likelier is kept."""
+    def spot(self, frames: Singles, untried: Collection[int] = ()) -> list[Spot]:
+        """Every occurrence of the patterns in frames `(n, d)`, in order. Of two that overlap, the likelier is kept.
+
+        More is asked of the `untried` patterns, whose lessons are too short to have shown what else resembles them.
+        """
         searched, candidates = Searched(self._scaled(frames)), []
         for number, pattern in self.patterns.items():
             for likeness, span in _occurrences(pattern, searched, WORTH_A_LOOK):
-                if (judged := self._judged(pattern, likeness, searched, span)) > THRESHOLD:
+                judged = self._judged(pattern, likeness, searched, span) - CAUTION * (number in untried)
+                if judged > THRESHOLD:
                     candidates.append((judged, number, span))
         candidates.sort(reverse=True)
         spots: list[Spot] = []

@@ -151,7 +151,8 @@ class Keywords(Spotting[Cut]):
         long = self._is_long(utterance.raw)
         if self.model.patterns and (long or self.inside):
             frames = self._frames_of(utterance)
-            spots = {spot: self.finding(spot) for spot in self.model.spot(frames)}
+            untried = self.model.patterns.keys() - self.inside if long else ()
+            spots = {spot: self.finding(spot) for spot in self.model.spot(frames, untried)}
             if spots and not any(self._is_known(utterance, *each, long) for each in spots.items()):
                 for spot, finding in spots.items():
                     beside = tuple(each for each in spots.values() if each is not finding)
@@ -225,7 +226,8 @@ class Keywords(Spotting[Cut]):
                 lesson = self.model.lessons[earlier.lesson]
                 assert lesson.raw is not None
                 if any(map(self._is_long, (raw, lesson.raw))) and len(lesson.raw) + len(raw) < JOINED * self.rate:
-                    lesson.raw, lesson.frames = np.concatenate([lesson.raw, raw]), None
+                    lesson.raw = np.concatenate([lesson.raw, raw])
+                    lesson.frames = self.frames_of(lesson) if self.model.patterns else None
                     self.model.changed(earlier.lesson)
                     return earlier.lesson
         return self.remember(Lesson(self._frames_of(sentence) if self.model.patterns else None, raw))
