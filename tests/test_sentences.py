@@ -102,7 +102,8 @@ def test_a_word_that_was_taught_alone_is_understood_in_a_sentence():
     kinds = [0, 1, 2] * 4
     model = tutor.run(session(kinds, kinds)).model
     exam = examined(tutor, session([(12, 0, 15), (10, 11, 13), (20, 14, 2), 1]), load=model, frozen=True)
-    assert by_turn(exam["reply"], 4) == [[0], [], [2], [1]]
+    assert by_turn(exam["word"], 4) == [[0], [], [2], [1]]
+    assert [concept.recalled for concept in exam["concept"]] == [0, None, 2, 1]
 
 
 def test_single_words_and_sentences_make_one_entry():

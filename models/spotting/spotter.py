@@ -26,6 +26,10 @@ CAUTION = 0.12  # likeness more for a pattern that has never been met inside any
 SHARPNESS = 14.0  # log odds of being right for each unit of likeness
 
 
+Candidate = tuple[float, int, Span]
+"""A likeness, a pattern's number, and where."""
+
+
 @dataclass
 class Pattern:
     """What recurs with a meaning. `spans` has its place in each lesson that holds it, the most typical first.
@@ -118,19 +122,23 @@ class Spotter(Lessons):
 
         More is asked of the `untried` patterns, whose lessons are too short to have shown what else resembles them.
         """
-        searched, candidates = Searched(self._scaled(frames)), []
+        searched, candidates = Searched(self._scaled(frames)), list[Candidate]()
         for number, pattern in self.patterns.items():
             for likeness, span in _occurrences(pattern, searched, WORTH_A_LOOK):
                 judged = self._judged(pattern, likeness, searched, span) - CAUTION * (number in untried)
                 if judged > THRESHOLD:
                     candidates.append((judged, number, span))
-        candidates.sort(reverse=True)
-        spots: list[Spot] = []
-        for likeness, number, span in candidates:
-            if not any(_shared(span, (spot.first, spot.last)) > 0.4 for spot in spots):
-                rival = max((r for r, n, s in candidates if n != number and _shared(span, s) > 0.4), default=THRESHOLD)
-                spots.append(Spot(number, *span, (1 + math.tanh(SHARPNESS * max(0, likeness - rival) / 2)) / 2))
-        return sorted(spots, key=lambda spot: spot.first)
+        return _chosen(candidates)
+
+    def recognise(self, frames: Singles) -> list[Spot]:
+        """The pattern that the frames are as a whole, if any. Its template may hold surroundings that they lack."""
+        scaled, candidates = self._scaled(frames), list[Candidate]()
+        for number, pattern in self.patterns.items():
+            excerpts = [Searched(self._search(lesson).frames[slice(*span)]) for lesson, span in pattern.spans.items()]
+            lead = self._lead(pattern, scaled, excerpts) if 2 * len(frames) > len(pattern.template.frames) else None
+            if lead is not None and lead + ALLOWANCE > THRESHOLD:
+                candidates.append((lead + ALLOWANCE, number, (0, len(frames))))
+        return _chosen(candidates)
 
     def holds(self, lesson: int, pattern: int) -> bool:
         return pattern in self.patterns and bool(_occurrences(self.patterns[pattern], self._search(lesson)))
@@ -153,16 +161,18 @@ class Spotter(Lessons):
 
         A mean template cannot tell that "y" is no "white". The lesson that had a "y" can.
         """
-        near = [number for number in pattern.near if number in self.lessons]
-        if min(len(near), len(pattern.spans)) < 2:
-            return likeness
         context = 2 * self.shortest // 5
         frames = searched.frames[max(0, span[0] - context) : span[1] + context]
-        ours, theirs = (
-            sorted(self._search(each).match(frames)[0] for each in group) for group in (pattern.spans, near)
-        )
-        lead = (sum(ours[-2:]) - sum(theirs[-2:])) / 2
-        return (likeness + lead / pattern.template.contrast + ALLOWANCE) / 2
+        lead = self._lead(pattern, frames, list(map(self._search, pattern.spans)))
+        return likeness if lead is None else (likeness + lead + ALLOWANCE) / 2
+
+    def _lead(self, pattern: Pattern, frames: Singles, examples: list[Searched]) -> float | None:
+        """By how much frames match into the best two examples better than into two near misses, in contrasts."""
+        groups = examples, [self._search(number) for number in pattern.near if number in self.lessons]
+        if min(map(len, groups)) < 2:
+            return None
+        ours, theirs = (sorted(each.match(frames)[0] for each in group)[-2:] for group in groups)
+        return (sum(ours) - sum(theirs)) / 2 / pattern.template.contrast
 
     def _others(self, meaning: Meaning) -> list[int]:
         """Lessons without the meaning: the newest of each other meaning, then the next newest, and so on."""
@@ -229,6 +239,17 @@ class Spotter(Lessons):
         rows = (frames - self.scale[0]) / self.scale[1]
         rows = rows if self.weights is None else rows * self.weights
         return np.asarray(rows / np.sqrt(np.einsum("nd,nd->n", rows, rows) + 1e-12)[:, None])
+
+
+def _chosen(candidates: list[Candidate]) -> list[Spot]:
+    """Of those that overlap, the likeliest. It is the surer the farther the next one is behind."""
+    candidates.sort(reverse=True)
+    spots: list[Spot] = []
+    for likeness, number, span in candidates:
+        if not any(_shared(span, (spot.first, spot.last)) > 0.4 for spot in spots):
+            rival = max((r for r, n, s in candidates if n != number and _shared(span, s) > 0.4), default=THRESHOLD)
+            spots.append(Spot(number, *span, (1 + math.tanh(SHARPNESS * max(0, likeness - rival) / 2)) / 2))
+    return sorted(spots, key=lambda spot: spot.first)
 
 
 def _occurrences(pattern: Pattern, searched: Searched, threshold: float = THRESHOLD) -> list[tuple[float, Span]]:

@@ -23,6 +23,7 @@ from wordbind.operators.learners.spotting import Cut, Spotting
 SHORTEST, LONGEST = 10, 50  # frames of a keyword
 EDGE = 1  # frames by which a word outlasts what its takes have in common
 FADE = 0.005  # seconds at each end of a cut, so that it does not click when played
+SURE = 0.9  # the confidence in a spot below which a short utterance is also judged as a whole
 REST = 0.4  # seconds of other speech that make a word part of a sentence
 PHRASE = 4.0  # seconds beyond which nothing is one word or a fixed phrase
 JOINED = 12.0  # seconds up to which the utterances during one gesture are one lesson
@@ -152,7 +153,10 @@ class Keywords(Spotting[Cut]):
         if self.model.patterns and (long or self.inside):
             frames = self._frames_of(utterance)
             untried = self.model.patterns.keys() - self.inside if long else ()
-            spots = {spot: self.finding(spot) for spot in self.model.spot(frames, untried)}
+            found = self.model.spot(frames, untried)
+            if not (long or any(spot.confidence > SURE for spot in found)) and len(frames) >= SHORTEST:
+                found = max(found, self.model.recognise(frames), key=lambda each: sum(s.confidence for s in each[:1]))
+            spots = {spot: self.finding(spot) for spot in found}
             if spots and not any(self._is_known(utterance, *each, long) for each in spots.items()):
                 for spot, finding in spots.items():
                     beside = tuple(each for each in spots.values() if each is not finding)

@@ -37,6 +37,7 @@ from wordbind.models.lexicon.warping import as_frames
 from wordbind.models.lexicon.weighing import rearranged, weighed
 
 STATES = 6  # of the HMM that pictures an entry
+TALK = 0.15  # margin more that a sentence with no keyword needs to pass for a phrase that was learned whole
 AWAITED = 16  # tokens whose pair may still be on its way back
 
 
@@ -90,7 +91,8 @@ class Lexicon(Join[Segment, Pair, Token], Learner, Criteria):
         elif segment.finding and segment.finding.nameless:
             answer = lexicon.Answer(None, 0.0)
         elif self.frozen or segment.finding or not segment.whole:
-            answer = self.model.recognise(segment.features, self.leniency, segment.alternative)
+            leniency = self.leniency - (TALK if segment.finding and isinstance(segment, Utterance) else 0)
+            answer = self.model.recognise(segment.features, leniency, segment.alternative)
         else:
             answer = self.model.learn(segment.features, compact(segment), alternative=segment.alternative)
             self.awaited = [*self.awaited[-AWAITED:], (segment.start, segment.end, answer.take)]

@@ -60,6 +60,12 @@ def test_what_comes_with_every_meaning_is_no_pattern():
     assert meanings(spotter, [99, 2, 50, 0, 99]) == [(2, 1, 2), (0, 3, 4)]
 
 
+def test_a_pattern_is_recognised_alone_but_its_surroundings_are_not():
+    spotter, rng = taught([(0, 0), (1, 1), (2, 2)] * 5), np.random.default_rng(1)
+    found = [spotter.recognise(frames_of([part], rng)) for part in (1, 99, 50)]
+    assert [[spotter.patterns[spot.pattern].meaning[1] for spot in spots] for spots in found] == [[1], [], []]
+
+
 def test_a_slip_is_outvoted_and_a_synonym_gets_a_pattern():
     spotter = taught([(1, 0), *[(0, 0), (1, 1), (2, 2), (3, 2)] * 5])
     assert meanings(spotter, [0, 1, 2, 3]) == [(0, 0, 1), (1, 1, 2), (2, 2, 3), (2, 3, 4)]
