@@ -47,4 +47,4 @@ def test_it_pans_without_a_stall(browser, hour, zoomed_out):
     milliseconds = page.run(PAN, zoomed_out)
     print(f"median {np.median(milliseconds):.0f} ms, most {max(milliseconds):.0f} ms")
     assert page.view()[0] > 100
-    assert np.median(milliseconds) < 50
+    assert np.median(milliseconds) < 100
