@@ -16,8 +16,9 @@ from wordbind.models.spotting.discovery import Span, Template
 # A thing is named early, and lasts until shortly before the next is named. These are shares of the time between names.
 LEAD, TAIL = 0.27, 0.7  # where it is first taken to begin before its name, and to end after it
 EARLIEST, LATEST = 0.5, 3.0  # and how far it is looked for
+SURELY = 0.5  # and for how long after its name it very likely goes on
+BEFORE, WITHIN, AFTER = 0.2, 1.0, 0.4  # the cost of leaving a frame to other things: before the name, then, and later
 STATES = 4, 24  # the fewest and the most frames of a template, which has one for each two of a usual occurrence
-ELSE = 0.4  # the cost of a frame that is left to other things
 ROUNDS = 3
 VARIANT = 2.0  # times the usual cost between lessons at which two sets of them are different ways to do one thing
 ACCEPTED = 3.0  # times the usual cost at which a match is no occurrence any more
@@ -59,9 +60,11 @@ def _seed(example: Example, usual: float, states: int) -> Floats:
 
 def _aligned(template: Floats, example: Example, usual: float) -> Visit | None:
     frames, anchor = example
-    first, filler = 0, np.full(len(frames), NEVER / 1e3 if anchor is None else ELSE)
+    first, filler = 0, np.full(len(frames), NEVER / 1e3 if anchor is None else AFTER)
     if anchor is not None:
-        first, filler[anchor] = max(0, anchor - int(EARLIEST * usual)), NEVER / 1e3
+        first, filler[:anchor] = max(0, anchor - int(EARLIEST * usual)), BEFORE
+        filler[anchor : anchor + int(SURELY * min(len(frames) - anchor, 1.5 * usual))] = WITHIN
+        filler[anchor] = NEVER / 1e3
     stretch = slice(first, (anchor or 0) + int(LATEST * usual) + 1)
     decoder = Decoder([template.astype(np.float32)], len(frames), once=True)
     decoder.feed(frames[stretch], filler[stretch])
