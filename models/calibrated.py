@@ -38,19 +38,19 @@ class Calibrated(CompetingHMMs[E]):
     """By how much the latest matches did fall short."""
 
     def __post_init__(self) -> None:
-        self._calibrate()
+        self.threshold = -self._margin()
 
     def learn(self, sequence: Observations) -> Match:
         entries, match = len(self.models), super().learn(sequence)
         if match.symbol is not None and match.score is not None and match.symbol < entries:
             self.shortfalls[:] = [*self.shortfalls, -match.score][-RECENT:]
-            self._calibrate()
+        self.threshold = -self._margin()
         return match
 
-    def _calibrate(self) -> None:
+    def _margin(self) -> float:
         """Allow more to a tutor who varies more, within a bound: wrong matches would otherwise widen it for ever."""
         mean = (sum(self.shortfalls) + 2 * self.usual) / (len(self.shortfalls) + 2)
-        self.threshold = -self.tolerance - self.allowance * min(max(mean, 0), 2 * self.usual)
+        return self.tolerance + self.allowance * min(max(mean, 0), 2 * self.usual)
 
     def _scores(self, sequence: Observations) -> Floats:
         scores = score_bank([*self.models, self._first_guess(sequence)], sequence, to_the_end=True)
@@ -89,6 +89,11 @@ class CalibratedWords(Calibrated[Categorical], CategoricalLexicon):
     step: float = 0.05
     first_passes: int = 0
     passes: int = 1
+
+    def _margin(self) -> float:
+        """Phones that were primed on few words are fine enough to tell their takes apart; many words lie close."""
+        entries = max(len(self.models), 1)
+        return float(super()._margin() * min(1, 12 / entries) ** 0.2 + 0.25 / entries**2)
 
     def _observed(self, sequence: Observations) -> Floats:
         frames = np.asarray(super()._observed(sequence))

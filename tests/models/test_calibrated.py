@@ -41,7 +41,15 @@ def test_the_threshold_follows_how_much_the_tutor_varies_within_a_bound():
         return lexicon.threshold
 
     assert threshold(0.012) < threshold(0) - 0.4
-    assert CalibratedWords(tolerance=1, shortfalls=[100.0] * 32).threshold > -2
+    assert CalibratedPaths(shortfalls=[100.0] * 32).threshold > -4
+
+
+def test_the_more_words_there_are_the_closer_a_match_must_be():
+    lexicon, thresholds = CalibratedWords(), {}
+    for phones in np.ndindex(7, 7):
+        lexicon.learn(np.repeat(np.add(phones, [0, 7]), 20))
+        thresholds[len(lexicon.models)] = lexicon.threshold
+    assert thresholds[1] + 0.1 < thresholds[10] < thresholds[40] - 0.05
 
 
 @pytest.mark.parametrize(
