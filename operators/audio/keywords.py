@@ -21,8 +21,6 @@ from wordbind.operators.learners.lexicon import as_int16
 from wordbind.operators.learners.spotting import Cut, Spotting
 
 SHORTEST, LONGEST = 10, 50  # frames of a keyword
-EDGE = 1  # frames by which a word outlasts what its takes have in common
-FADE = 0.005  # seconds at each end of a cut, so that it does not click when played
 SURE = 0.9  # the confidence in a spot below which a short utterance is also judged as a whole
 REST = 0.4  # seconds of other speech that make a word part of a sentence
 PHRASE = 4.0  # seconds beyond which nothing is one word or a fixed phrase
@@ -67,16 +65,16 @@ class Keywords(Spotting[Cut]):
     last_end: float = running(float)  # of a keyword, since the pieces of long talk overlap
 
     def open(self) -> Facts:
-        self.rate, self._quiet = self.facts.source.rate, round(self.preroll / FRAME)
+        self.rate = self.facts.source.rate
         encoder = load_encoder(self.encoder) if self.encoder else None
-        self._describe = RunningSpeech(self.rate, encoder)
+        self.speech = RunningSpeech(self.rate, self.preroll, encoder)
         self._frames: dict[float, NDArray[Any]] = {}
         self._own: Keywords[Cut] | None = None
         self._list_sentences()
         if not self.frozen:
             self._prepare(encoder.digest if encoder else "")
         elif self.model.lessons:  # words that were taught alone are searched only when a sentence comes
-            self._own = own = deepcopy(self, {id(self._describe): self._describe})
+            self._own = own = deepcopy(self, {id(self.speech): self.speech})
             own._prepare(encoder.digest if encoder else "")
         return self.facts
 
@@ -113,12 +111,11 @@ class Keywords(Spotting[Cut]):
 
     def frames_of(self, lesson: Lesson) -> NDArray[Any]:
         assert lesson.raw is not None
-        frames = self._describe(lesson.raw[:, 0] / np.float32(32768)).astype(np.float16)
-        return frames[min(self._quiet, len(frames) - 1) : max(len(frames) - self._quiet, self._quiet + 1)]
+        return self.speech(lesson.raw[:, 0] / np.float32(32768)).astype(np.float16)
 
     def excerpt(self, lesson: Lesson, span: Span) -> NDArray[Any]:
         assert lesson.raw is not None
-        return self._faded(lesson.raw[self._samples(span)])
+        return self.speech.cut(lesson.raw, span)[1]
 
     def fills(self, lesson: Lesson, span: Span) -> bool:
         assert lesson.raw is not None
@@ -140,7 +137,7 @@ class Keywords(Spotting[Cut]):
     def _prepare(self, digest: str) -> None:
         model = self.model
         model.shortest, model.longest, model.angular = SHORTEST, LONGEST, True
-        model.weights = self._describe.weights
+        model.weights = self.speech.weights
         if digest != self.digest:
             for lesson in model.lessons.values():
                 lesson.frames = self.frames_of(lesson) if model.patterns else None
@@ -163,7 +160,7 @@ class Keywords(Spotting[Cut]):
                     yield self._cut(utterance, frames, spot, replace(finding, within=utterance, beside=beside))
                 return
             long = long and not spots
-        talk = (long and self.inside) or self._spoken(utterance.raw) > PHRASE
+        talk = (long and self.inside) or self.speech.seconds(utterance.raw) > PHRASE
         yield utterance.but(finding=Finding()) if talk else utterance
 
     def _frames_of(self, sentence: Segment) -> NDArray[Any]:
@@ -180,8 +177,8 @@ class Keywords(Spotting[Cut]):
         return finding.symbol is not None and self._is_alone(utterance.raw, (spot.first, spot.last))
 
     def _cut(self, utterance: Cut, frames: NDArray[Any], spot: Spot, finding: Finding) -> Cut:
-        samples = self._samples((spot.first, spot.last))
-        raw, start = self._faded(utterance.raw[samples]), utterance.start + samples.start / self.rate
+        first, raw = self.speech.cut(utterance.raw, (spot.first, spot.last))
+        start = utterance.start + first / self.rate
         end = start + len(raw) / self.rate
         return utterance.but(start=start, end=end, raw=raw, features=frames[spot.first : spot.last], finding=finding)
 
@@ -242,22 +239,10 @@ class Keywords(Spotting[Cut]):
     def _is_piece(self, utterance: Segment) -> bool:
         """Whether it is of long talk that the gate gives in overlapping pieces, and not cut short by missing data."""
         overlaps = bool(self.recent) and utterance.start < self.recent[-1].end - 2 * self.preroll
-        return overlaps or self._spoken(utterance.raw) > PHRASE
-
-    def _spoken(self, raw: NDArray[Any]) -> float:
-        """In seconds."""
-        return len(raw) / self.rate - 2 * self.preroll
+        return overlaps or self.speech.seconds(utterance.raw) > PHRASE
 
     def _is_long(self, raw: NDArray[Any] | None) -> bool:
-        return raw is not None and self._spoken(raw) > self.word
+        return raw is not None and self.speech.seconds(raw) > self.word
 
     def _is_alone(self, raw: NDArray[Any], span: Span) -> bool:
-        return self._spoken(raw) - (span[1] - span[0]) * FRAME < REST
-
-    def _samples(self, span: Span) -> slice:
-        first, last = max(0, self._quiet + span[0] - EDGE), self._quiet + span[1] + EDGE
-        return slice(round(first * FRAME * self.rate), round(last * FRAME * self.rate))
-
-    def _faded(self, raw: NDArray[Any]) -> NDArray[Any]:
-        steps = np.arange(len(raw)) / (FADE * self.rate)
-        return np.asarray(raw * np.minimum(1, np.minimum(steps, steps[::-1]))[:, None], raw.dtype)
+        return self.speech.seconds(raw) - (span[1] - span[0]) * FRAME < REST

@@ -15,8 +15,8 @@ from wordbind import Model, WordbindError
 from wordbind.backends.pretrained import load_encoder
 from wordbind.cli import wordbind
 from wordbind.conformance import check
-from wordbind.pipelines import commands, words
-from wordbind.recordings import DEMO
+from wordbind.pipelines import commands, tutor, words
+from wordbind.recordings import DEMO, SENTENCES
 from wordbind.sources import Arrays, Recording
 
 pytestmark = pytest.mark.skipif(
@@ -126,3 +126,13 @@ def test_each_obstacle_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "safetensors", None)
     with pytest.raises(WordbindError, match="needs the 'encoder' extra"):
         load("whisper")
+
+
+def test_keywords_that_were_found_without_it_are_spotted_with_it():
+    model = tutor.run(Recording(SENTENCES, end=104.5)).model
+    replies = [
+        each.run(Recording(SENTENCES, start=104.5), load=model, frozen=True)["reply"].select(["lexicon", "symbol"])
+        for each in (tutor, through("whisper", tutor))
+    ]
+    assert len(replies[0]) == 8
+    assert replies[0] == replies[1]
