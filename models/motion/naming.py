@@ -25,6 +25,8 @@ class Word:
     end: float
     label: Label
     whole: Label | None = None
+    understood: bool = False
+    """Whether its own gesture was spotted as it was said."""
     settled: bool = False
 
 
@@ -50,6 +52,7 @@ class Naming:
         known = (each for each in self.words if (each.start, each.label.stream) == (word.start, word.label.stream))
         if earlier := next(known, None):
             earlier.whole = earlier.whole or word.whole
+            earlier.understood |= word.understood
         else:
             self.words.append(word)
 

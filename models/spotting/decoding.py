@@ -6,6 +6,7 @@ long as its template. It costs their squared distance. Scale the features so tha
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -38,16 +39,17 @@ class Decoder:
     """Takes up to `capacity` frames, in any pieces. With `once`, a second visit costs more than all else."""
 
     def __init__(self, templates: Sequence[Singles], capacity: int, once: bool = False) -> None:
-        self.edges = np.cumsum([0, *map(len, templates)])
+        self.edges = np.array([0, *accumulate(map(len, templates))])
         self.columns = np.ascontiguousarray(np.concatenate(templates).T, np.float32)
         self.entering = 1e3 * once
         self.costs = np.empty((capacity, self.edges[-1]), np.float32)
         self.moves, self.exits = np.empty(self.costs.shape, np.int8), np.empty(capacity, np.int64)
+        self.totals = np.empty(self.edges[-1] + 1)  # of each state, and then of the filler
         self.restart()
 
     def restart(self) -> None:
         self.count = 0
-        self.totals = np.append(np.full(self.edges[-1], NEVER), 0.0)  # of each state, and then of the filler
+        self.totals[:-1], self.totals[-1] = NEVER, 0
 
     def feed(self, frames: Singles, filler: Floats) -> None:
         """Frames `(n, d)`, and what the filler costs for each."""

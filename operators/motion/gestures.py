@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.data.blocks import Hand
-from wordbind.data.events import Event, Finding, Movement, Notice, Pair, Revision
+from wordbind.data.events import Event, Finding, Movement, Notice, Pair, Revision, Token
 from wordbind.data.facts import Facts
 from wordbind.display.text import counted
 from wordbind.dsl.operator import learned, running
@@ -21,7 +21,7 @@ from wordbind.models.motion.regridding import FORESIGHT, Regridder
 from wordbind.models.signal.row_buffer import RowBuffer
 from wordbind.models.spotting.discovery import Span
 from wordbind.models.spotting.following import Follower
-from wordbind.models.spotting.lessons import WHOLE, Lesson, Meaning
+from wordbind.models.spotting.lessons import WHOLE, Label, Lesson, Meaning
 from wordbind.operators.learners.spotting import Spotting
 from wordbind.operators.motion.gesture_frames import REACH, GestureFrames
 from wordbind.operators.motion.parts import movement_of
@@ -30,7 +30,8 @@ BEAT = 2  # frames between two looks at the motion
 LINGER = 8.0  # seconds after a movement for which a gesture may still go on, as one that hardly moves does
 SETTLE = 2.0  # seconds after a movement by which its words have come back
 LONGER = 1.5  # times the longest gesture that was shown alone, beyond which a movement may be several
-ENOUGH, REFRESH = 5, 32  # of a word's gestures that are shown alone, the first so many are lessons, then one in so many
+ALONE, IN_RUNS = 5, 8  # the first so many gestures with a word are lessons
+REFRESH = 32  # and then one in so many, besides those in a run that were not spotted
 LEFT = 1.0  # seconds of a movement after its last gesture that are worth an event
 
 
@@ -42,8 +43,8 @@ class Gestures(Spotting[Movement]):
     """
 
     model: GestureSpotter = learned(GestureSpotter)
-    alone: dict[str, int] = learned(dict)  # for each word, the gestures that were shown alone with it
-    longest: float = learned(float)  # and the seconds of the longest
+    named: dict[str, int] = learned(dict)  # the number of gestures that came with each word
+    longest: float = learned(float)  # seconds of the longest that was shown alone
 
     grid: Regridder = running(Regridder)
     path: RowBuffer = running(RowBuffer)
@@ -90,14 +91,7 @@ class Gestures(Spotting[Movement]):
             self.path.append(rows, index)
             self.path.forget(index - round((KEPT + BEFORE) * self.view.rate))
         elif isinstance(item, Pair) and not self.frozen:
-            labels = self.labels(item)
-            ours = (
-                label for token, label in labels if isinstance(token.segment, Movement) and not token.segment.finding
-            )
-            whole = next(ours, None)
-            for token, label in labels:
-                if label and not isinstance(token.segment, Movement):
-                    self.naming.hear(Word(token.start, token.end, label, whole))
+            self._hear(self.labels(item))
         return ()
 
     def notice_back(self, notice: Notice) -> tuple[()]:
@@ -143,17 +137,27 @@ class Gestures(Spotting[Movement]):
         ]
         return [counted(len(patterns), "gesture") + " inside unbroken motion", *lines] if patterns else []
 
+    def _hear(self, labels: list[tuple[Token, Label | None]]) -> None:
+        moved = ((token.segment.finding, label) for token, label in labels if isinstance(token.segment, Movement))
+        finding, name = next(moved, (None, None))
+        for token, label in labels:
+            if label and not isinstance(token.segment, Movement):
+                understood = finding is not None and finding.meaning == label.symbol
+                self.naming.hear(Word(token.start, token.end, label, None if finding else name, understood))
+
     def _settle(self, now: float) -> None:
         for stretch in self.naming.settle(min(now, self.now), now, moving=self.underway[0] < now < math.inf):
-            if stretch.anchored or self._worth_keeping(stretch):
+            if self._worth_keeping(stretch):
                 self._learn(stretch)
         self.next_settling = self.naming.due(self.now)
 
     def _worth_keeping(self, stretch: Stretch) -> bool:
         word = " ".join(map(str, stretch.word.label.meaning))
-        count = self.alone[word] = self.alone.get(word, 0) + 1
+        count = self.named[word] = self.named.get(word, 0) + 1
+        if stretch.anchored:
+            return count <= IN_RUNS or not (stretch.word.understood and count % REFRESH)
         self.longest = max(self.longest, stretch.end - stretch.start)
-        return count <= ENOUGH or not count % REFRESH
+        return count <= ALONE or not count % REFRESH
 
     def _learn(self, stretch: Stretch) -> None:
         word, view = stretch.word, self.view
