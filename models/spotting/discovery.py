@@ -20,6 +20,8 @@ THRESHOLD = 0.5  # of the way from a near miss to a typical occurrence
 CONTRAST = 0.09  # the least by which those two differ
 CLEAR = 0.2  # and that by which a pattern in all examples is good enough
 BREADTH = 3  # the power of the number of examples that, times the contrast, ranks two patterns
+SHARP = 0.27  # the contrast from which a pattern is no blend of two
+SHARPER = 1.2  # times the contrast of one pattern that two must have to take its place
 ALIKE = 0.8  # of the way from a usual miss to a typical occurrence, beyond which another holds the pattern too
 SHARED = 0.25  # of the others that may, as when one meaning has two symbols; with more it means nothing
 
@@ -81,16 +83,37 @@ def discover(
         window: Where the pattern was last thought to be.
     """
     scored = [_Seed.of(seed, anchor, examples, others, lengths) for seed, anchor in seeds.items()]
-    results: list[Found] = []
-    for share in SHARES:
+
+    def sought(share: float) -> list[Found]:
         count = max(FEWEST, math.ceil(share * len(examples)))
         tried = sorted((each.best(count, lengths) for each in scored), key=lambda each: -each[0])
-        windows = [frames for _, frames in tried[:1]]
-        for frames in windows if window is None else [window, *windows]:
-            results += filter(None, [_grown(frames, count, examples, others, lengths)])
-        if count == FEWEST or any(len(each.spans) >= count and each.template.contrast > CLEAR for each in results):
+        windows = [frames for frames in (window, *(frames for _, frames in tried[:1])) if frames is not None]
+        return [found for frames in windows if (found := _grown(frames, count, examples, others, lengths))]
+
+    results: list[Found] = []
+    for share in SHARES:
+        results += sought(share)
+        needed = math.ceil(share * len(examples))
+        if needed <= FEWEST or any(len(each.spans) >= needed and each.template.contrast > CLEAR for each in results):
             break
-    return max(results, key=lambda each: len(each.spans) ** BREADTH * each.template.contrast, default=None)
+    best = max(results, key=lambda each: len(each.spans) ** BREADTH * each.template.contrast, default=None)
+    if best and scored and best.template.contrast < SHARP and len(best.spans) >= 2 * (FEWEST + 1):
+        halves = sought(SHARES[-1])
+        return next((half for half in halves if _is_blend(best, half, examples, others, lengths)), best)
+    return best
+
+
+def _is_blend(broad: Found, half: Found, examples: Many, others: Many, lengths: Lengths) -> bool:
+    """Whether a pattern is only what two others have in common: `half` and one more explain as much, and better."""
+
+    def sharp(found: Found) -> bool:
+        return len(found.spans) > FEWEST and found.template.contrast > max(SHARP, SHARPER * broad.template.contrast)
+
+    rest = [each for place, each in enumerate(examples) if place not in half.spans]
+    if not sharp(half) or len(rest) <= FEWEST:
+        return False
+    second = discover(rest, others, lengths, dict.fromkeys(range(len(rest))[-2:]))
+    return bool(second and sharp(second) and len(half.spans) + len(second.spans) >= len(broad.spans))
 
 
 class _Seed(NamedTuple):
