@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.data.blocks import Hand
-from wordbind.data.events import Event, Finding, Movement, Notice, Pair, Revision, Token
+from wordbind.data.events import Event, Finding, Movement, Notice, Pair, Revision
 from wordbind.data.facts import Facts
 from wordbind.display.text import counted
 from wordbind.dsl.operator import learned, running
@@ -21,7 +21,7 @@ from wordbind.models.motion.regridding import FORESIGHT, Regridder
 from wordbind.models.signal.row_buffer import RowBuffer
 from wordbind.models.spotting.discovery import Span
 from wordbind.models.spotting.following import Follower
-from wordbind.models.spotting.lessons import WHOLE, Label, Lesson, Meaning
+from wordbind.models.spotting.lessons import WHOLE, Lesson, Meaning
 from wordbind.operators.learners.spotting import Spotting
 from wordbind.operators.motion.gesture_frames import REACH, GestureFrames
 from wordbind.operators.motion.parts import movement_of
@@ -91,7 +91,7 @@ class Gestures(Spotting[Movement]):
             self.path.append(rows, index)
             self.path.forget(index - round((KEPT + BEFORE) * self.view.rate))
         elif isinstance(item, Pair) and not self.frozen:
-            self._hear(self.labels(item))
+            self._hear(item)
         return ()
 
     def notice_back(self, notice: Notice) -> tuple[()]:
@@ -137,11 +137,14 @@ class Gestures(Spotting[Movement]):
         ]
         return [counted(len(patterns), "gesture") + " inside unbroken motion", *lines] if patterns else []
 
-    def _hear(self, labels: list[tuple[Token, Label | None]]) -> None:
-        moved = ((token.segment.finding, label) for token, label in labels if isinstance(token.segment, Movement))
+    def _hear(self, pair: Pair) -> None:
+        """Movements are known by their stream, since a segment that comes out of a snapshot has lost its class."""
+        streams, labels = zip(self.input_facts[1].parts, pair.tokens, strict=False), self.labels(pair)
+        ours = [token for part, token in streams if part.kind in ("joints", "hand")]
+        moved = ((token.segment.finding, label) for token, label in labels if token.segment and token in ours)
         finding, name = next(moved, (None, None))
         for token, label in labels:
-            if label and not isinstance(token.segment, Movement):
+            if label and token not in ours:
                 understood = finding is not None and finding.meaning == label.symbol
                 self.naming.hear(Word(token.start, token.end, label, None if finding else name, understood))
 
