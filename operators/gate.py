@@ -44,6 +44,10 @@ class Gate(Operator[In, Cut]):
         """The segment, or None to drop it. Nothing after `shut.row` may have a part in it."""
         raise NotImplementedError
 
+    def cut_short(self, segment: Segment, decided: float) -> Iterator[Remark]:
+        """What to say of a segment that a gap or an edge of the input has cut short."""
+        return iter(())
+
     def patience(self, first: int, last: int) -> int:
         """The quiet rows, no fewer than `hangover`, that end what was active from one row to another."""
         return self.rows(self.hangover)
@@ -99,6 +103,8 @@ class Gate(Operator[In, Cut]):
                 continue
             if change.last - change.first + 1 >= self.rows(self.shortest) and (segment := self.cut(change)):
                 yield segment.but(decided=decided)
+                if not (segment.whole or change.resumed or change.last - change.first >= self.rows(self.longest)):
+                    yield from self.cut_short(segment, decided)
             if change.last - change.first >= self.rows(self.longest) and not change.resumed:
                 yield Remark(text=self._too_long(change), decided=decided)
             yield Underway(since=math.inf, decided=decided)

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from wordbind.data.blocks import Hand
-from wordbind.data.events import Movement, Notice
+from wordbind.data.events import Movement, Notice, Remark, Segment
 from wordbind.data.facts import Facts
 from wordbind.dsl.operator import Positive, Seconds, running
 from wordbind.models.arrays import Floats
@@ -83,6 +83,12 @@ class MotionGate(Gate[Hand, Movement]):
         last, whole = min(last, shut.row), shut.whole and shut.lead > self.rows(LEAD)
         movement = movement_of(self.path.read(first, last + 1), self.parts, first / self.rate, last / self.rate, whole)
         return movement if movement and self._excursion(movement.raw, shut.last)[0] >= self.smallest else None
+
+    def cut_short(self, segment: Segment, decided: float) -> Iterator[Remark]:
+        text = (
+            f"the movement at {segment.start:.2f} s was not seen to begin and to end, so it is not learned as a whole"
+        )
+        yield Remark(text=text, decided=decided)
 
     def patience(self, first: int, last: int) -> int:
         if self.hesitation <= self.hangover:

@@ -30,3 +30,9 @@ def test_absurd_readings_do_not_make_the_gate_insensitive(rows, value):
     found = [each for each in gated(times, hand)["motion_gate"].to_pylist() if each["start"] > 2]
     for edge in ("start", "end"):
         assert [each[edge] for each in found] == pytest.approx([each[edge] for each in clean], abs=0.03)
+
+
+def test_a_movement_that_the_recording_cuts_short_is_remarked_on():
+    times, hand = synthetic.path([(2, 0)], 5)
+    (text,) = gated(times[:280], hand[:280])["remark"]["text"].to_pylist()
+    assert "not seen to begin and to end" in text
