@@ -40,7 +40,7 @@ def weighed(takes: Singles, widths: Widths, dimensions: float, lacking: Collecti
     dimensions = float(min(max(precise, FEWEST), dimensions))
     if len(groups) == 1:
         return Calibration(dimensions=dimensions)
-    support = min(1.0, 2 * float(shares.sum() / shares.max() - 1)) * min(1.0, stray / LOOSE) ** 2
+    support = min(1.0, 2 * float(shares.sum() / shares.max() - 1)) * min(1.0, float(strays[0]) / LOOSE) ** 2
     factors = np.sqrt(shares / variances / (shares / variances).max()).round(9)
     weights = tuple(np.repeat(factors, columns).tolist())
     return Calibration("warping", dimensions * (1 + MORE * support), 0.0, weights, 1 - (1 - OFFSET) * support)
