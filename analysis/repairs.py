@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from wordbind.analysis.learners import open_learners
-from wordbind.data.events import Revision
+from wordbind.data.notices import Revision
 from wordbind.dsl.learner import Learner
 from wordbind.errors import WordbindError, unknown
 from wordbind.files import StrPath

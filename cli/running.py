@@ -12,8 +12,9 @@ from wordbind import Model, Pipeline, Sink
 from wordbind.cli.options import RunOptions
 from wordbind.cli.terminal import Outlasting, progress_bar
 from wordbind.data.blocks import Block
-from wordbind.data.events import Notice, Token
+from wordbind.data.events import Token
 from wordbind.data.item import Item
+from wordbind.data.notices import Notice
 from wordbind.data.port import Port
 from wordbind.display.text import counted, duration
 from wordbind.errors import WordbindError

@@ -11,10 +11,11 @@ import numpy as np
 
 from wordbind import Sink
 from wordbind.data.blocks import Block, Sound
-from wordbind.data.events import Mark, Segment, Underway
+from wordbind.data.events import Mark, Segment
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
 from wordbind.data.kinds import kind_of
+from wordbind.data.notices import Underway
 from wordbind.data.port import Port
 from wordbind.runtime.run import Run
 from wordbind.runtime.source import Source

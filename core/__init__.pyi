@@ -8,13 +8,13 @@ from .data.events import Concept as Concept
 from .data.events import Event as Event
 from .data.events import Movement as Movement
 from .data.events import Pair as Pair
-from .data.events import Remark as Remark
-from .data.events import Revision as Revision
 from .data.events import Segment as Segment
 from .data.events import Token as Token
 from .data.events import Utterance as Utterance
 from .data.facts import Facts as Facts
 from .data.facts import Group as Group
+from .data.notices import Remark as Remark
+from .data.notices import Revision as Revision
 from .dsl.join import Join as Join
 from .dsl.join import ManyJoin as ManyJoin
 from .dsl.learner import Exemplar as Exemplar

@@ -8,8 +8,9 @@ from typing import TypeVar
 import numpy as np
 
 from wordbind.data.blocks import Level
-from wordbind.data.events import Notice, Remark, Segment, Underway
+from wordbind.data.events import Segment
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice, Remark, Underway
 from wordbind.dsl.operator import In, Operator, Positive, Seconds, running
 from wordbind.errors import WordbindError
 from wordbind.models.arrays import Floats

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from wordbind.data.events import Command, Notice, Pair, Remark, Revision, Segment, Symbol, Token
+from wordbind.data.events import Command, Pair, Segment, Symbol, Token
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice, Remark, Revision
 from wordbind.dsl.learner import Learner
 from wordbind.dsl.operator import Operator, Seconds, learned, running
 from wordbind.errors import WordbindError

@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Callable, Collection, Mapping
 
-from wordbind.data.events import Command, Concept, Event, Remark, Reply, Revision, Symbol, Token
+from wordbind.data.events import Command, Concept, Event, Reply, Symbol, Token
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
+from wordbind.data.notices import Remark, Revision
 from wordbind.data.port import Port
 from wordbind.display.text import called
 from wordbind.runtime.sink import Sink

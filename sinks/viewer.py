@@ -16,9 +16,10 @@ from typing import Any
 import numpy as np
 
 from wordbind.data.blocks import Block, Hand, Series, Sound
-from wordbind.data.events import Event, Mark, Notice, Remark, Revision, Segment, Token
+from wordbind.data.events import Event, Mark, Segment, Token
 from wordbind.data.facts import POSITION
 from wordbind.data.item import Item
+from wordbind.data.notices import Notice, Remark, Revision
 from wordbind.data.port import Port
 from wordbind.display.text import called
 from wordbind.errors import WordbindError, require_extra

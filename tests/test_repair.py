@@ -7,7 +7,7 @@ import synthetic
 
 from wordbind import Input, Model, Operator, Pipeline, Segment, Token, WordbindError, learned
 from wordbind.analysis import Repair, report
-from wordbind.data.events import Revision
+from wordbind.data.notices import Revision
 from wordbind.operators import MotionGate
 from wordbind.pipelines import commands, grounding, liu_commands, thesis_grounding
 from wordbind.pipelines.catalogue import find

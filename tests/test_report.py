@@ -13,7 +13,7 @@ import synthetic
 
 from wordbind import Input, Learner, Model, Operator, Pipeline, Segment, Signal, Token, learned
 from wordbind.analysis import Repair, report
-from wordbind.data.events import Revision
+from wordbind.data.notices import Revision
 from wordbind.operators import Concepts, Lexicon, MotionGate, OverlapSynchronizer
 from wordbind.pipelines import actions, grounding, thesis_grounding, words
 from wordbind.pipelines.standard import movements, utterances

@@ -8,7 +8,7 @@ import synthetic
 
 from wordbind import Input, Operator, Pipeline, Segment, Token, WordbindError
 from wordbind.conformance import check
-from wordbind.data.events import Revision
+from wordbind.data.notices import Revision
 from wordbind.operators import LVQ, Association, HMMClusterer, MotionGate, OverlapSynchronizer
 from wordbind.pipelines import commands, liu, liu_commands
 from wordbind.sinks import Callback, Commands, record

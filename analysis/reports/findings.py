@@ -14,8 +14,9 @@ from wordbind.analysis.reports.observer import RunObserver
 from wordbind.analysis.reports.takes import Signal, Take
 from wordbind.analysis.reports.trace import Trace
 from wordbind.data.blocks import Block, Sound
-from wordbind.data.events import Concept, Event, Notice, Symbol, Token
+from wordbind.data.events import Concept, Event, Symbol, Token
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice
 from wordbind.dsl.learner import Weights
 from wordbind.runtime.source import Cutter, Stored
 from wordbind.sinks.console import describe

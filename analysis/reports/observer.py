@@ -12,8 +12,9 @@ from typing import Generic, TypeVar
 from wordbind.analysis.reports.takes import Spool, Take
 from wordbind.analysis.reports.trace import Trace
 from wordbind.data.blocks import Level
-from wordbind.data.events import Concept, Reply, Revision, Segment, Symbol, Token
+from wordbind.data.events import Concept, Reply, Segment, Symbol, Token
 from wordbind.data.item import Item
+from wordbind.data.notices import Revision
 from wordbind.data.port import Port
 from wordbind.dsl.learner import Learner, Weights
 from wordbind.models.lexicon import Change

@@ -3,9 +3,10 @@
 import re
 
 from wordbind.data.blocks import Hand, Joints, Signal, Sound, Touch
-from wordbind.data.events import Mark, Remark, Revision, Underway
+from wordbind.data.events import Mark
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
+from wordbind.data.notices import Remark, Revision, Underway
 from wordbind.errors import WordbindError
 
 KINDS: dict[str, type[Item]] = {kind.__name__.lower(): kind for kind in (Sound, Joints, Hand, Touch, Signal, Mark)}

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from wordbind.data.events import Remark, Revision, Underway
 from wordbind.data.kinds import INPUTS
+from wordbind.data.notices import Remark, Revision, Underway
 from wordbind.dsl.streams import Either, Feedback, IfPresent, Input, Step, Stream
 from wordbind.errors import WordbindError
 

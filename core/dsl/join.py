@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
-from wordbind.data.events import Notice
 from wordbind.data.item import Item
+from wordbind.data.notices import Notice
 from wordbind.dsl.operator import In, Operator, Out
 from wordbind.dsl.streams import Stream
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordbind.data.events import Revision, Symbol, Token
+from wordbind.data.events import Symbol, Token
+from wordbind.data.notices import Revision
 from wordbind.errors import WordbindError
 
 Weights = dict[tuple[Symbol, int, Symbol], float]

@@ -22,9 +22,9 @@ from typing import (
 import msgspec
 
 from wordbind.data.blocks import Level
-from wordbind.data.events import Notice
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
+from wordbind.data.notices import Notice
 from wordbind.data.plain import from_plain, to_plain
 from wordbind.errors import WordbindError
 

@@ -69,7 +69,7 @@ class Resolution:
         if isinstance(stream, Either):
             least = (" with ".join(lack) for lack in lacks if not any(set(other) < set(lack) for other in lacks))
             return [" or ".join(dict.fromkeys(least))] if all(lacks) else []
-        return [name for lack in lacks for name in lack]
+        return list(dict.fromkeys(name for lack in lacks for name in lack))
 
     def needs(self, stream: Stream[Any]) -> str:
         """What would make an absent stream run."""

@@ -11,9 +11,10 @@ from functools import partial
 from typing import Any, Self
 
 from wordbind.data.blocks import Block
-from wordbind.data.events import Notice, Pair, Remark, Revision, Token, Underway
+from wordbind.data.events import Pair, Token
 from wordbind.data.facts import Facts
 from wordbind.data.item import Item
+from wordbind.data.notices import Notice, Remark, Revision, Underway
 from wordbind.data.port import Port
 from wordbind.dsl.dataflow import Dataflow
 from wordbind.dsl.learner import Learner

@@ -18,8 +18,9 @@ from itertools import repeat
 from typing import IO, Any
 
 from wordbind.data.blocks import Block
-from wordbind.data.events import Event, Notice
+from wordbind.data.events import Event
 from wordbind.data.item import Item
+from wordbind.data.notices import Notice
 from wordbind.dsl.operator import Operator
 from wordbind.errors import WordbindError
 from wordbind.runtime.run import Run

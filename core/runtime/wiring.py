@@ -16,8 +16,9 @@ from operator import attrgetter
 from typing import Any
 
 from wordbind.data.blocks import Block
-from wordbind.data.events import Event, Notice, Revision, Token, Underway
+from wordbind.data.events import Event, Token
 from wordbind.data.item import Item
+from wordbind.data.notices import Notice, Revision, Underway
 from wordbind.dsl.join import Join, ManyJoin
 from wordbind.dsl.operator import Operator
 from wordbind.errors import StepError, WordbindError

@@ -7,8 +7,9 @@ import numpy as np
 from msgspec import Meta
 
 from wordbind.data.blocks import Energy
-from wordbind.data.events import Notice, Utterance
+from wordbind.data.events import Utterance
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice
 from wordbind.dsl.operator import Index, Positive, Seconds, running
 from wordbind.models.arrays import Floats
 from wordbind.models.audio.background import Background

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.backends.pretrained import load_encoder
-from wordbind.data.events import Event, Finding, Notice, Pair, Segment, Taught
+from wordbind.data.events import Event, Finding, Pair, Segment
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice, Taught
 from wordbind.display.text import counted
 from wordbind.dsl.operator import Positive, Seconds, learned, running
 from wordbind.models.audio.running_speech import FRAME, RunningSpeech

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from wordbind.data.events import Evidence, Remark, Utterance
+from wordbind.data.events import Evidence, Utterance
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Remark
 from wordbind.dsl.operator import Count, Index, Operator, Positive, learned, running
 from wordbind.errors import WordbindError
 from wordbind.models.hmm import HMM, Gaussian

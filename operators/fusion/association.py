@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from wordbind.data.events import Concept, Notice, Pair, Revision, Symbol
+from wordbind.data.events import Concept, Pair, Symbol
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice, Revision
 from wordbind.display.text import counted
 from wordbind.dsl.operator import Count, learned
 from wordbind.models.association import Counters

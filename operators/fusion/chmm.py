@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wordbind.data.events import Concept, Notice, Pair, Remark, Revision, Symbol
+from wordbind.data.events import Concept, Pair, Symbol
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice, Remark, Revision
 from wordbind.display.text import counted
 from wordbind.dsl.learner import Weights
 from wordbind.dsl.operator import Count, Index, Positive, learned, running

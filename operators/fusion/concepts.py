@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from wordbind.data.events import Concept, Notice, Pair, Revision, Symbol, Taught, Token
+from wordbind.data.events import Concept, Pair, Symbol, Token
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice, Revision, Taught
 from wordbind.display.text import counted
 from wordbind.dsl.learner import Weights
 from wordbind.dsl.operator import learned, running

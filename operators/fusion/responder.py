@@ -6,8 +6,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from wordbind.data.events import Concept, Remark, Reply
+from wordbind.data.events import Concept, Reply
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Remark
 from wordbind.dsl.operator import Operator, Seconds, running
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from wordbind.data.events import Remark, Segment, Token
+from wordbind.data.events import Segment, Token
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Remark
 from wordbind.dsl.learner import Learner
 from wordbind.dsl.operator import Count, Index, Operator, Positive, learned, running
 from wordbind.errors import WordbindError

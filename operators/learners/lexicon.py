@@ -10,21 +10,9 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from wordbind.data.events import (
-    Concept,
-    Finding,
-    Located,
-    Notice,
-    Occurrence,
-    Pair,
-    Remark,
-    Revision,
-    Segment,
-    Taught,
-    Token,
-    Utterance,
-)
+from wordbind.data.events import Concept, Finding, Pair, Segment, Token, Utterance
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Located, Notice, Occurrence, Remark, Revision, Taught
 from wordbind.display.text import counted
 from wordbind.dsl.join import Join
 from wordbind.dsl.learner import Exemplar, Learner

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from wordbind.data.events import Event, Excerpt, Finding, Located, Notice, Occurrence, Pair, Revision, Segment, Token
+from wordbind.data.events import Event, Finding, Pair, Segment, Token
+from wordbind.data.notices import Excerpt, Located, Notice, Occurrence, Revision
 from wordbind.dsl.join import Join
 from wordbind.dsl.operator import learned, running
 from wordbind.dsl.streams import Stream

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from wordbind.data.events import Command, Finding, Located, Notice, Occurrence, Pair, Segment, Taught
+from wordbind.data.events import Command, Finding, Pair, Segment
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Located, Notice, Occurrence, Taught
 from wordbind.display.text import counted
 from wordbind.dsl.operator import Count, learned, running
 from wordbind.models import vocabulary

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 
 from wordbind.data.blocks import Hand
-from wordbind.data.events import Mark, Movement, Remark
+from wordbind.data.events import Mark, Movement
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Remark
 from wordbind.dsl.join import Join
 from wordbind.dsl.operator import Positive, running
 from wordbind.models.motion.regridding import FORESIGHT, Regridder

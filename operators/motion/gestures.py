@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.data.blocks import Hand
-from wordbind.data.events import Event, Finding, Movement, Notice, Pair, Revision
+from wordbind.data.events import Event, Finding, Movement, Pair
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice, Revision
 from wordbind.display.text import counted
 from wordbind.dsl.operator import learned, running
 from wordbind.dsl.streams import Stream

@@ -6,8 +6,9 @@ from functools import reduce
 import numpy as np
 
 from wordbind.data.blocks import Hand
-from wordbind.data.events import Movement, Notice, Remark, Segment
+from wordbind.data.events import Movement, Segment
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice, Remark
 from wordbind.dsl.operator import Positive, Seconds, running
 from wordbind.models.arrays import Floats
 from wordbind.models.motion.pose import excursion

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbind.data.blocks import Signal, rows_before
-from wordbind.data.events import Notice, Segment
+from wordbind.data.events import Segment
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Notice
 from wordbind.dsl.operator import Positive, Seconds, running
 from wordbind.models.arrays import Floats
 from wordbind.models.signal.activity import Activity

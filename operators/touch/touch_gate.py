@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from wordbind.data.blocks import Touch, rows_before
-from wordbind.data.events import Token, Underway
+from wordbind.data.events import Token
 from wordbind.data.facts import Facts
+from wordbind.data.notices import Underway
 from wordbind.dsl.operator import Operator, Positive, Seconds, running
 from wordbind.models.arrays import Floats, Ints
 from wordbind.models.signal.filters import Window
