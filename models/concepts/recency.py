@@ -26,10 +26,11 @@ def current(partners: Sequence[int]) -> list[int]:
 def contradicted(partners: Sequence[int], chosen: int, alternatives: Collection[int]) -> bool:
     """Whether one of the last lessons speaks against the chosen partner.
 
-    An alternative does not, if the two have been taking turns, as the two directions of a circle do.
+    An alternative does not, if the two have been taking turns, as the two directions of a circle do. Nor does one
+    that came once, as a poorly shown gesture does, if the chosen one has come again since.
 
-    >>> [contradicted(each, 5, [6]) for each in ([5, 5, 5, 6], [5, 6, 5, 5], [5, 6, 5, 6, 5])]
-    [True, False, False]
+    >>> [contradicted(each, 5, [6]) for each in ([5, 5, 5, 6], [5, 5, 6, 5], [5, 6, 5, 6, 5], [5, 5, 5, 5, 6, 6, 5])]
+    [True, False, False, True]
     """
 
     def takes_turns(other: int) -> bool:
@@ -37,4 +38,7 @@ def contradicted(partners: Sequence[int], chosen: int, alternatives: Collection[
         turns = sum(before != after for before, after in pairwise(both))
         return other in alternatives and turns >= 3 and 3 * both.count(other) >= len(both)
 
-    return any(other != chosen and not takes_turns(other) for other in partners[-UNSETTLING:])
+    def was_misread(other: int) -> bool:
+        return other in alternatives and partners.count(other) == 1 and partners[-1] == chosen
+
+    return any(not (other == chosen or takes_turns(other) or was_misread(other)) for other in partners[-UNSETTLING:])
