@@ -13,7 +13,7 @@ import numpy as np
 import soundfile
 from scipy.signal import resample_poly
 
-from wordbind import Pipeline
+from wordbind import Facts, Pipeline
 from wordbind.pipelines import commands, liu, liu_commands, standard
 from wordbind.sources import Arrays
 
@@ -44,6 +44,8 @@ class Student:
 
     def __init__(self, pipeline: Pipeline, lessons=()) -> None:
         self.learner = replace(pipeline.operators["command"])
+        self.learner.facts = Facts(parts=(Facts(kind="sound"), Facts(named=True)))
+        self.learner.meanings = list(range(6))
         for lesson in lessons:
             self.learn(*lesson)
 
