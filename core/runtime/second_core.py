@@ -10,7 +10,9 @@ import pickle
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Generator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from copy import copy
 from functools import partial
@@ -27,7 +29,9 @@ from wordbind.runtime.run import Run
 from wordbind.runtime.source import Source, Stored, Tick
 
 SHORTEST = 120.0  # seconds of input that make it worth a process
-PIPE = 1 << 20  # bytes by which the second process may get ahead
+PIPE = 1 << 20  # bytes
+BACKLOG = 32  # ticks by which the second process may get ahead
+HEAD_START = 8  # ticks of the other inputs that are worked through while it gets going
 
 
 def ticks(run: Run, source: Source, chunk: float) -> Generator[Tick, None, None]:
@@ -78,9 +82,16 @@ def _shared(run: Run, source: Source, chunk: float, steps: list[str]) -> Generat
         with os.fdopen(reading, "rb") as pipe, closing(source.ticks(rest, repeat(chunk))) as ours:
             for name in steps:
                 run.steps[name].elsewhere = True
+            fed, reached = deque[float](), source.start
             for tick in ours:
+                fed.append(tick.until)
+                if len(fed) > HEAD_START:
+                    _receive(run, pipe)
+                    reached = fed.popleft()
+                yield Tick(reached, tick.items)
+            for reached in fed:
                 _receive(run, pipe)
-                yield tick
+                yield Tick(reached, {})
             for name, state in _receive(run, pipe).items():  # to be flushed here
                 run.steps[name].operator.restore(state)
                 run.steps[name].elsewhere = False
@@ -106,6 +117,7 @@ def _work(run: Run, source: Source, chunk: float, steps: list[str], pipe: IO[byt
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.disable(logging.INFO)
     needed, events, latest = _needed(run, steps), list[tuple[str, str, Event]](), (-1.0, "")
+    writer, writes = ThreadPoolExecutor(1), deque[Future[None]]()
 
     def note(name: str, item: Item) -> None:
         nonlocal latest
@@ -114,10 +126,15 @@ def _work(run: Run, source: Source, chunk: float, steps: list[str], pipe: IO[byt
             if name in needed or isinstance(item, Notice):
                 events.append((name, latest[1], item))
 
-    def send(states: dict[str, Any], error: Exception | None = None) -> None:
-        pickle.dump((events, states, error), pipe, pickle.HIGHEST_PROTOCOL)
+    def write(message: bytes) -> None:
+        pipe.write(message)
         pipe.flush()
+
+    def send(states: dict[str, Any], error: Exception | None = None) -> None:
+        writes.append(writer.submit(write, pickle.dumps((events, states, error), pickle.HIGHEST_PROTOCOL)))
         events.clear()
+        while len(writes) > (0 if states or error else BACKLOG):
+            writes.popleft().result()
 
     try:
         pipeline = copy(run.pipeline)
